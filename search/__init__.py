@@ -1,0 +1,1 @@
+"""Pure computation: problems in, landscapes out."""

@@ -1,0 +1,1 @@
+"""Max-Set-of-Gaussians landscapes, their optimisers, and basin hopping."""

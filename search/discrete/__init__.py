@@ -1,0 +1,1 @@
+"""Fitness tables and NK landscapes."""

@@ -1,0 +1,1 @@
+"""The network model that every kind of landscape produces, and its metrics."""

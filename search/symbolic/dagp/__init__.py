@@ -1,0 +1,1 @@
+"""Dimensionally-aware local search under the paper's operators."""
