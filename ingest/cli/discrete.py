@@ -1,0 +1,1 @@
+"""`ingest table` and `ingest nk`."""

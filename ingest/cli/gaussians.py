@@ -1,0 +1,1 @@
+"""`ingest msg` and `ingest study`."""

@@ -1,0 +1,1 @@
+"""`ingest network` and `ingest function`."""

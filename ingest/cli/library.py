@@ -1,0 +1,1 @@
+"""The commands that read and delete what is stored."""

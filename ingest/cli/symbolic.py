@@ -1,0 +1,1 @@
+"""`ingest equation`, `formula`, `equations` and `data`."""

@@ -1,0 +1,1 @@
+"""Fitness landscapes as local optima networks."""

@@ -1,0 +1,3 @@
+from lonscape.command import main
+
+main()
