@@ -1,0 +1,1 @@
+"""Landscapes and tables as files for other programs."""
