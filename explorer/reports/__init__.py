@@ -1,0 +1,1 @@
+"""Reports: a study written as CSV, LaTeX and one self-contained page."""
