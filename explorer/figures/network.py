@@ -1,0 +1,181 @@
+"""A local optima network, in a force layout or with fitness as height."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from explorer.figures.scale import fitness_scale
+from explorer.figures.theme import GRID, HIT, MUTED, SELECTION, SEQUENTIAL, plain, themed, translucent
+
+View = Literal["force", "height", "3d"]
+
+# Above this many optima, WebGL draws sooner than SVG does.
+_MOST_SVG_NODES = 1500
+_MOST_ARROWS = 350
+
+
+def network_figure(
+    optima: pd.DataFrame,
+    edges: pd.DataFrame,
+    *,
+    maximise: bool,
+    view: View = "force",
+    fitness_title: str = "Fitness",
+    hit_title: str = "Hit",
+    arrows: bool = False,
+    selected: int | None = None,
+    route: Sequence[int] = (),
+    height: int = 560,
+) -> go.Figure:
+    """Draw `optima` (label, fitness, hit, basin_size, x, y) and all of `edges` (source, target, weight).
+
+    Edge ends, `selected` and `route` are row numbers of `optima`, and so is each marker's `customdata`.
+    """
+    hit = optima["hit"].to_numpy(bool)
+    scale = fitness_scale(optima["fitness"].to_numpy(float), hit)
+    x, y = optima["x"].to_numpy(float), optima["y"].to_numpy(float)
+    places = {"force": [x, y], "height": [x, scale.levels], "3d": [x, y, scale.levels]}[view]
+    canvas = _Canvas(np.column_stack(places))
+    edges = edges[edges["source"] != edges["target"]]
+    sizes = _sizes(optima["basin_size"].to_numpy(float)) * (0.8 if view == "3d" else 1)
+
+    traces = _edge_traces(canvas, edges, arrows)
+    if selected is not None:
+        touching = edges[(edges["source"] == selected) | (edges["target"] == selected)]
+        opacity = np.clip(4 / np.sqrt(len(touching) + 1), 0.2, 0.6)
+        traces.append(canvas.lines(touching, translucent(SELECTION, opacity), 1.2))
+    if len(route) > 1:
+        legs = pd.DataFrame({"source": route[:-1], "target": route[1:]})
+        traces.append(canvas.lines(legs, HIT, 3) | {"name": "Shortest way", "showlegend": True})
+
+    hover = _hover_texts(optima, fitness_title)
+    outline = {"color": translucent(MUTED, 0.9), "width": 0.6 if len(optima) <= _MOST_SVG_NODES else 0}
+    # The best are drawn last, on top.
+    order = np.argsort(scale.levels if maximise else -scale.levels, kind="stable")
+    others, hits = order[~hit[order]], order[hit[order]]
+    if others.size:
+        colour_bar = {"title": {"text": fitness_title}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
+        marker = {
+            "size": sizes[others],
+            "color": scale.levels[others],
+            "colorscale": list(SEQUENTIAL if maximise else SEQUENTIAL[::-1]),
+            "colorbar": colour_bar | {"exponentformat": "e"} | scale.axis(),
+            "showscale": view == "force" and np.ptp(scale.levels[others]).item() > 0,
+            "opacity": 0.95,
+            "line": outline,
+        }
+        traces.append(canvas.markers(others, "Local optimum", marker, hover))
+    if hits.size:
+        star = {"symbol": "diamond", "size": sizes[hits]}
+        if view != "3d":  # which has no stars
+            star = {"symbol": "star", "size": np.maximum(1.3 * sizes[hits], 13 if hits.size < 200 else 6)}
+        marker = star | {"color": HIT, "opacity": 1, "line": {"color": "white", "width": 0.7}}
+        traces.append(canvas.markers(hits, hit_title, marker, hover))
+    if selected is not None:
+        ring = {"symbol": "circle-open", "size": 1.3 * sizes[selected] + 12, "color": SELECTION}
+        traces.append(
+            canvas.markers(np.array([selected]), "Selected", ring | {"line": {"width": 2.5}}, hover)
+        )
+
+    fitness_axis = {"title": {"text": fitness_title}} | scale.axis()
+    legend = {"itemsizing": "constant", "itemclick": False, "itemdoubleclick": False}
+    return themed(go.Figure(traces), height=height, legend=legend, **_axes(view, fitness_axis))
+
+
+class _Canvas:
+    """Makes traces of the right type from row numbers."""
+
+    def __init__(self, places: np.ndarray) -> None:
+        self.places = places
+        flat = "scatter" if len(places) <= _MOST_SVG_NODES else "scattergl"
+        self.type = "scatter3d" if places.shape[1] == 3 else flat
+
+    def trace(self, points: np.ndarray, **style: Any) -> dict[str, Any]:
+        return {"type": self.type, **dict(zip("xyz", points.T, strict=False)), **style}
+
+    def segments(self, starts: np.ndarray, ends: np.ndarray, **style: Any) -> dict[str, Any]:
+        points = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, starts.shape[1])
+        return self.trace(points, hoverinfo="skip", showlegend=False, **style)
+
+    def ends(self, edges: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        return self.places[edges["source"].to_numpy(int)], self.places[edges["target"].to_numpy(int)]
+
+    def lines(self, edges: pd.DataFrame, colour: str, width: float) -> dict[str, Any]:
+        line = {"color": colour, "width": width * (2 if self.type == "scatter3d" else 1)}
+        return self.segments(*self.ends(edges), mode="lines", line=line)
+
+    def markers(
+        self, rows: np.ndarray, name: str, marker: dict[str, Any], hover: np.ndarray
+    ) -> dict[str, Any]:
+        return self.trace(
+            self.places[rows],
+            mode="markers",
+            name=name,
+            marker=marker,
+            customdata=rows.astype(np.int32),
+            hovertext=hover[rows],
+            hoverinfo="text",
+            showlegend=True,
+        )
+
+
+def _sizes(basins: np.ndarray) -> np.ndarray:
+    """Diameters in pixels: area grows with the basin, and all shrink as the picture fills."""
+    smallest = float(np.clip(110 / np.sqrt(len(basins) + 1), 2.5, 13))
+    roots = np.sqrt(np.nan_to_num(basins, nan=1.0).clip(min=0))
+    if not np.ptp(roots):
+        return np.full(len(basins), 1.3 * smallest)
+    largest = min(34, 4.5 * smallest, smallest * roots.max() / max(roots.min(), 1e-9))
+    return np.interp(roots, [roots.min(), roots.max()], [smallest, largest]).round(1)
+
+
+def _edge_traces(canvas: _Canvas, edges: pd.DataFrame, arrows: bool) -> list[dict[str, Any]]:
+    """A trace has one width, so edges go in three classes of weight."""
+    if edges.empty:
+        return []
+    opacity = float(np.clip(8 / np.sqrt(len(edges)), 0.1, 0.5))
+    weights = edges["weight"].to_numpy(float)
+    classes = np.searchsorted(np.quantile(weights, [0.6, 0.9]), weights)
+    traces = [
+        canvas.lines(edges[classes == index], translucent(MUTED, opacity * emphasis), width)
+        for index, (width, emphasis) in enumerate([(0.8, 1), (1.3, 1.2), (2, 1.4)])
+        if (classes == index).any()
+    ]
+    if arrows and canvas.type == "scatter" and len(edges) <= _MOST_ARROWS:
+        starts, ends = canvas.ends(edges)
+        head = {"symbol": "arrow", "angleref": "previous", "size": np.tile([0, 8, 0], len(edges))}
+        marker = head | {"color": MUTED, "line": {"width": 0}}
+        traces.append(canvas.segments(starts, starts + 0.7 * (ends - starts), mode="markers", marker=marker))
+    return traces
+
+
+def _hover_texts(optima: pd.DataFrame, fitness_title: str) -> np.ndarray:
+    rows = zip(
+        optima["label"].tolist(), optima["fitness"].tolist(), optima["basin_size"].tolist(), strict=True
+    )
+    return np.array(
+        [
+            f"{plain(label)}<br>{fitness_title} {fitness:.6g} · basin {basin:,.6g}"
+            for label, fitness, basin in rows
+        ],
+        dtype=object,
+    )
+
+
+def _axes(view: View, fitness_axis: dict[str, Any]) -> dict[str, Any]:
+    hidden = {"visible": False}
+    if view == "3d":
+        floor = {"title": {"text": ""}, "showticklabels": False, "showspikes": False}
+        walls = {"showbackground": False, "gridcolor": GRID, "zeroline": False}
+        scene = {
+            "xaxis": floor | walls,
+            "yaxis": floor | walls,
+            "zaxis": fitness_axis | walls | {"showspikes": False},
+            "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.85},
+            "camera": {"eye": {"x": 1.3, "y": 1.3, "z": 0.55}, "center": {"z": -0.12}},
+        }
+        return {"scene": scene}
+    return {"xaxis": hidden, "yaxis": fitness_axis if view == "height" else hidden, "dragmode": "pan"}

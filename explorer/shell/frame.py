@@ -1,0 +1,5 @@
+"""What is on every page."""
+
+
+def run() -> None:
+    pass
