@@ -1,15 +1,115 @@
 """Measures a landscape of any kind."""
 
 from dataclasses import replace
+from typing import Any
 
-from search.network.model import Landscape
+import numpy as np
+import pandas as pd
+
+from search.network.centrality import centrality_columns
+from search.network.completeness import completeness
+from search.network.correlation import rank_correlation
+from search.network.definitions import METRICS
+from search.network.edges import Edges
+from search.network.funnels import funnel_metrics, is_monotonic
+from search.network.layout import layout
+from search.network.model import Landscape, Properties
+from search.network.small_world import structure_metrics
+from search.network.ties import ROUNDING, fitness_levels
+
+# The margin within which a symbolic search takes two errors to be equal, and an error to be zero
+_SYMBOLIC_RELATIVE, _SYMBOLIC_ZERO = 1e-9, 1e-18
 
 
 def analyse(landscape: Landscape) -> Landscape:
-    """Return the landscape with its metrics among its properties and its optima's columns."""
+    """Return the landscape with its metrics among its properties and the columns of its optima and edges.
+
+    The result depends on nothing but the landscape, and any number of threads may call this at once.
+    Without a `hit` column, the optima that tie with the best are the hits.
+    """
     optima = landscape.optima
-    measured = {"nodes": len(optima), "hits": int(optima["hit"].sum())}
-    if len(optima):
-        fitness = optima["fitness"]
-        measured["best_fitness"] = fitness.max() if landscape.maximise else fitness.min()
-    return replace(landscape, properties=landscape.properties | measured)
+    if optima.empty:
+        return replace(landscape, properties=landscape.properties | {"nodes": 0, "edges": 0, "hits": 0})
+    fitness = optima["fitness"].to_numpy(np.float64)
+    level = _levels(landscape, fitness)
+    hit = optima["hit"].to_numpy(bool) if "hit" in optima else level == 0
+
+    stored = {"transition": Edges.of(landscape.transitions), "escape": Edges.of(landscape.escapes)}
+    proper = {model: edges.without_loops() for model, edges in stored.items()}
+    structure_model = "escape" if stored["escape"].size and not stored["transition"].size else "transition"
+    funnel_model = "escape" if stored["escape"].size else "transition"
+    undirected = proper[structure_model].undirected()
+
+    structure, structure_columns = structure_metrics(len(optima), undirected)
+    funnels, funnel_columns = funnel_metrics(proper[funnel_model], level, hit)
+    position = layout(undirected, structure_columns["component"])
+    measured = {
+        "nodes": len(optima),
+        "edges": undirected.size,
+        "hits": int(hit.sum()),
+        "best_fitness": float((np.fmax if landscape.maximise else np.fmin).reduce(fitness)),
+        "transitions": proper["transition"].size,
+        "escape_edges": proper["escape"].size,
+        "structure_edges": structure_model,
+        "funnel_edges": funnel_model,
+        **structure,
+        **funnels,
+        "basin_fitness_correlation": _basin_fitness_correlation(landscape, level),
+        **_completeness(landscape),
+    }
+    if notes := list(dict.fromkeys([*(landscape.properties.get("notes") or ()), *_notes(measured)])):
+        measured["notes"] = notes
+    columns = {"hit": hit, "x": position[:, 0], "y": position[:, 1], **structure_columns, **funnel_columns}
+    return replace(
+        landscape,
+        properties=landscape.properties | measured,
+        optima=_with_columns(optima, columns | centrality_columns(proper[funnel_model], hit)),
+        transitions=landscape.transitions.assign(monotonic=is_monotonic(stored["transition"], level)),
+        escapes=landscape.escapes.assign(monotonic=is_monotonic(stored["escape"], level)),
+    )
+
+
+def _levels(landscape: Landscape, fitness: np.ndarray) -> np.ndarray:
+    relative, absolute = ROUNDING, landscape.properties.get("fitness_tolerance") or 0.0
+    if landscape.kind == "symbolic":
+        relative, absolute = _SYMBOLIC_RELATIVE, _SYMBOLIC_ZERO
+        fitness = np.where(fitness <= _SYMBOLIC_ZERO, 0.0, fitness)
+    return fitness_levels(fitness, maximise=landscape.maximise, relative=relative, absolute=absolute)
+
+
+def _basin_fitness_correlation(landscape: Landscape, level: np.ndarray) -> float | None:
+    if "basin_size" not in landscape.optima:
+        return None
+    size = landscape.optima["basin_size"].to_numpy(np.float64, na_value=np.nan)
+    known = ~np.isnan(size)
+    return rank_correlation(size[known], (-level if landscape.maximise else level)[known])
+
+
+def _completeness(landscape: Landscape) -> Properties:
+    optima, members, properties = landscape.optima, landscape.members, landscape.properties
+    if "sightings" in optima:
+        sightings = optima["sightings"].to_numpy(np.int64)
+    elif properties.get("sampled") and "start" in optima:
+        sightings = optima["start"].to_numpy(np.int64)
+        if len(members):
+            started = members["basin"].to_numpy(np.int64)[members["start"].to_numpy(bool)]
+            sightings = sightings + np.bincount(started, minlength=len(optima))
+    else:
+        return {}
+    samples = int(properties.get("samples") or sightings.sum())
+    return completeness(sightings, samples, properties.get("sample_population"))
+
+
+def _notes(measured: Properties) -> list[str]:
+    notes = []
+    if titles := [METRICS[name].title.lower() for name in measured["estimates"]]:
+        notes.append(f"Estimated from a sample of the optima, as the network is large: {', '.join(titles)}.")
+    if (unseen := measured.get("unseen_optima", 0)) >= 1:
+        notes.append(f"The sample has probably missed {float(f'{unseen:.2g}'):,.0f} or more optima.")
+    return notes
+
+
+def _with_columns(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    # One concatenation costs a fraction of inserting the columns one by one.
+    kept = table.drop(columns=[name for name in columns if name in table])
+    return pd.concat([kept, pd.DataFrame(columns, copy=False)], axis=1)

@@ -1,0 +1,88 @@
+"""A network's structure beside that of random graphs."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from search.network.edges import Edges
+from search.network.model import Properties
+from search.network.random_graphs import rewired_graphs, uniform_graphs
+from search.network.structure import Effort, measure
+
+SEED = 0
+MOST_GRAPHS = 100
+FEWEST_GRAPHS = 3
+
+# Effort is counted in visits to an edge rather than in seconds, so that results are the same everywhere.
+_VISITS_FOR_THE_NETWORK = 4e8
+_VISITS_PER_BASELINE = 1e8
+_EDGES_PER_BASELINE = 500_000
+
+_MEASURED = ("clustering", "path_length", "components", "largest_component_share")
+Draw = Callable[[int], np.ndarray]
+
+
+def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, np.ndarray]]:
+    """The properties and the per-node columns of an undirected simple graph with at least one node."""
+    random = np.random.default_rng(SEED)
+    order = random.permutation(nodes)
+    pairs = edges.pairs()
+    degree = np.bincount(pairs.ravel(), minlength=nodes)
+    effort = Effort.within(_VISITS_FOR_THE_NETWORK, degree)
+    own = measure(nodes, pairs[None], effort, order)
+    clustering, path_length, components, share = (getattr(own, name).item() for name in _MEASURED)
+
+    count = int(np.clip(_EDGES_PER_BASELINE // (nodes + edges.size), FEWEST_GRAPHS, MOST_GRAPHS))
+    baseline_effort = Effort.within(_VISITS_PER_BASELINE / count, degree)
+
+    def baseline(draw: Draw) -> dict[str, np.ndarray]:
+        if edges.size in (0, nodes * (nodes - 1) // 2):  # There is no other graph of this size.
+            return {name: np.repeat(getattr(own, name), count) for name in _MEASURED}
+        batches = [count] if count > FEWEST_GRAPHS else [1] * count
+        measured = [measure(nodes, draw(batch), baseline_effort, order) for batch in batches]
+        return {name: np.concatenate([getattr(each, name) for each in measured]) for name in _MEASURED}
+
+    uniform = baseline(lambda batch: uniform_graphs(nodes, edges.size, batch, random))
+    rewired = baseline(lambda batch: rewired_graphs(nodes, pairs, batch, random))
+
+    properties: Properties = {
+        "density": 2 * edges.size / (nodes * (nodes - 1)) if nodes > 1 else None,
+        "mean_degree": 2 * edges.size / nodes,
+        "clustering": clustering,
+        "path_length": path_length if components == 1 else None,
+        "connected": components == 1,
+        "components": components,
+        "largest_component_share": share,
+        "largest_component_path_length": path_length,
+        "random_connected": float(np.mean(uniform["components"] == 1)),
+        "random_graphs": count,
+        "random_graph_seed": SEED,
+    }
+    for name in _MEASURED:
+        properties[f"random_{name}"], properties[f"random_{name}_spread"] = _mean_and_spread(uniform[name])
+    for name, value in [("clustering", clustering), ("path_length", path_length)]:
+        mean, spread = _mean_and_spread(rewired[name])
+        properties |= {f"rewired_{name}": mean, f"rewired_{name}_spread": spread}
+        properties[f"{name}_z"] = (value - mean) / spread if spread else None
+    properties["small_world_sigma"] = (
+        (clustering / properties["random_clustering"]) / (path_length / properties["random_path_length"])
+        if properties["random_clustering"]
+        else None
+    )
+
+    columns = {"degree": degree, "component": own.component[0]}
+    estimates = []
+    if effort.clustered >= nodes:
+        columns["local_clustering"] = own.local_clustering[0]
+    else:
+        estimates.append("clustering")
+    if effort.sources < np.count_nonzero(own.component == 0):
+        estimates += ["path_length"] * (components == 1) + ["largest_component_path_length"]
+    return properties | {"estimates": estimates}, columns
+
+
+def _mean_and_spread(values: np.ndarray) -> tuple[float, float]:
+    # Graphs that differ only in their numbering give sums that differ only by rounding.
+    if np.ptp(values) <= 1e-12 * values.max():
+        return float(values[0]), 0.0
+    return float(values.mean()), float(values.std(ddof=1))
