@@ -1,0 +1,1 @@
+"""The baseline: steady-state tree GP that ignores units."""
