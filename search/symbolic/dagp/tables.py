@@ -1,0 +1,188 @@
+"""The monomials that moves draw on, listed by their units when first needed."""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from search.compiled import kernel
+from search.errors import require
+from search.symbolic.dagp.settings import MULTIPLY_BY
+from search.symbolic.dagp.sites import (
+    Rules,
+    largest_monomial,
+    mark_sites,
+    operand_room,
+    site_exponents,
+    takes_integer,
+)
+from search.symbolic.monomials import monomials
+
+# About 1 GB. Past it the tables start afresh with what the work in hand needs.
+_MOST_HELD = 6_000_000
+
+
+class Tables(NamedTuple):
+    """Monomials of equal units lie together, smallest first, so those that fit a site are a prefix.
+
+    The factors of the integer moves come before them all: each integer, then each reciprocal.
+    """
+
+    codes: np.ndarray  # of each table's units, sorted
+    rooms: np.ndarray  # the size up to which each table is complete
+    firsts: np.ndarray
+    fitting: np.ndarray  # [table, size]: how many are no larger
+    exponents: np.ndarray  # [operand, variable]
+    ranks: np.ndarray  # the order in which the search defines a table's operands
+    screening: np.ndarray  # [row, operand]: values on the screening rows
+
+
+class TableCache:
+    """Grows as searches ask. A `Tables` that it has handed out stays valid, so threads may share it."""
+
+    def __init__(self, matrix: np.ndarray, rules: Rules, screening_powers: np.ndarray) -> None:
+        self._matrix = matrix
+        self._rules = rules
+        self._powers = screening_powers
+        self._lock = threading.Lock()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        integers = self._rules.integers
+        self._entries: dict[int, tuple[int, int, np.ndarray]] = {}
+        self._held = 2 * len(integers)
+        self._exponents = np.zeros((self._held, self._matrix.shape[1]), np.int8)
+        self._ranks = np.arange(self._held, dtype=np.int32)
+        self._screening = np.tile(np.concatenate([integers, 1 / integers]), (self._powers.shape[2], 1))
+        self._publish()
+
+    def covering(self, trees: np.ndarray, sizes: np.ndarray) -> Tables:
+        """Tables with every operand of every move of these trees."""
+        with self._lock:
+            if self._held > _MOST_HELD:
+                self._start_afresh()
+            codes, rooms, examples = _missing_tables(trees, sizes, self._rules, self._tables)
+            for code, room, example in zip(codes.tolist(), rooms.tolist(), examples, strict=True):
+                self._add(code, room, self._matrix @ example)
+            if len(codes):
+                self._publish()
+            return self._tables
+
+    def _add(self, code: int, room: int, units: np.ndarray) -> None:
+        exponents, sizes = monomials(
+            self._matrix, units, max_exponent=self._rules.max_exponent, max_size=room
+        )
+        order = np.argsort(sizes, kind="stable")
+        first, end = self._held, self._held + len(order)
+        require(
+            end <= 2 * _MOST_HELD,
+            "The neighbours of this problem's trees do not fit in memory under the paper's operators. "
+            "Use fewer variables, a smaller exponent range or size limit, or --operators extended.",
+        )
+        if end > len(self._ranks):
+            # An odd length keeps the screening rows from sharing cache sets.
+            self._reserve(max(2 * end, 4096) + 9)
+        self._exponents[first:end] = exponents[order]
+        self._ranks[first:end] = order
+        _fill_screening(self._exponents, self._powers, self._screening, first, end)
+        self._entries[code] = room, first, np.bincount(sizes, minlength=self._rules.max_size + 1).cumsum()
+        self._held = end
+
+    def _reserve(self, capacity: int) -> None:
+        held = self._held
+        exponents = np.empty((capacity, self._exponents.shape[1]), np.int8)
+        ranks = np.empty(capacity, np.int32)
+        screening = np.empty((len(self._screening), capacity))
+        exponents[:held], ranks[:held] = self._exponents[:held], self._ranks[:held]
+        screening[:, :held] = self._screening[:, :held]
+        self._exponents, self._ranks, self._screening = exponents, ranks, screening
+
+    def _publish(self) -> None:
+        codes = sorted(self._entries)
+        rooms, firsts, fitting = (
+            np.array([self._entries[code][part] for code in codes], np.int64) for part in range(3)
+        )
+        self._tables = Tables(
+            np.array(codes, np.int64),
+            rooms,
+            firsts,
+            fitting.reshape(len(codes), self._rules.max_size + 1),
+            self._exponents,
+            self._ranks,
+            self._screening,
+        )
+
+
+@kernel
+def find_table(codes: np.ndarray, code: int) -> int:
+    """The position of a code, or -1. np.searchsorted takes seconds to compile."""
+    low, high = 0, len(codes)
+    while low < high:
+        middle = (low + high) // 2
+        if codes[middle] < code:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(codes) and codes[low] == code else -1
+
+
+@kernel(inline="always")
+def operands(
+    rules: Rules, tables: Tables, table: int, size: int, site: int, end: int, move: int
+) -> tuple[int, int]:
+    """The first operand of a move at a site, and how many there are."""
+    room = operand_room(rules, size, site, end, move)
+    if room == 0:
+        return 0, 0
+    if takes_integer(move):
+        return (0 if move == MULTIPLY_BY else len(rules.integers)), len(rules.integers)
+    return tables.firsts[table], tables.fitting[table, room]
+
+
+@kernel
+def _missing_tables(
+    trees: np.ndarray, sizes: np.ndarray, rules: Rules, tables: Tables
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The code, room and a monomial's exponents, for each table that is absent or too short."""
+    variables = len(rules.unit_codes)
+    most = trees.size
+    codes, rooms, examples = (
+        np.empty(most, np.int64),
+        np.empty(most, np.int64),
+        np.empty((most, variables), np.int64),
+    )
+    ends, site_codes = np.empty(rules.max_size, np.int64), np.empty(rules.max_size, np.int64)
+    count = 0
+    for tree in range(len(trees)):
+        tokens = trees[tree, : sizes[tree]]
+        mark_sites(tokens, rules.unit_codes, ends, site_codes)
+        for site in range(len(tokens)):
+            room = largest_monomial(rules, len(tokens), site, ends[site])
+            table = find_table(tables.codes, site_codes[site])
+            if room <= (tables.rooms[table] if table >= 0 else 0):
+                continue
+            entry = 0
+            while entry < count and codes[entry] != site_codes[site]:
+                entry += 1
+            if entry == count:
+                count += 1
+                codes[entry], rooms[entry] = site_codes[site], 0
+                exponents = site_exponents(tokens, ends, variables)
+                for variable in range(variables):
+                    examples[entry, variable] = exponents[site, variable]
+            # Some room to spare saves listing the same units again for a slightly smaller tree.
+            rooms[entry] = max(rooms[entry], min(room + 4, rules.max_size))
+    return codes[:count], rooms[:count], examples[:count]
+
+
+@kernel
+def _fill_screening(
+    exponents: np.ndarray, powers: np.ndarray, screening: np.ndarray, first: int, end: int
+) -> None:
+    zero = powers.shape[1] // 2
+    for operand in range(first, end):
+        for row in range(len(screening)):
+            value = 1.0
+            for variable in range(len(powers)):
+                value *= powers[variable, zero + exponents[operand, variable], row]
+            screening[row, operand] = value
