@@ -42,6 +42,8 @@ def analyse(landscape: Landscape) -> Landscape:
 
     structure, structure_columns = structure_metrics(len(optima), undirected)
     funnels, funnel_columns = funnel_metrics(proper[funnel_model], level, hit)
+    centrality = centrality_columns(proper[funnel_model], hit if hit.any() else level == 0)
+    structure["estimates"] = _union(landscape.properties.get("estimates"), structure["estimates"])
     position = layout(undirected, structure_columns["component"])
     measured = {
         "nodes": len(optima),
@@ -57,13 +59,13 @@ def analyse(landscape: Landscape) -> Landscape:
         "basin_fitness_correlation": _basin_fitness_correlation(landscape, level),
         **_completeness(landscape),
     }
-    if notes := list(dict.fromkeys([*(landscape.properties.get("notes") or ()), *_notes(measured)])):
+    if notes := _union(landscape.properties.get("notes"), _notes(measured)):
         measured["notes"] = notes
     columns = {"hit": hit, "x": position[:, 0], "y": position[:, 1], **structure_columns, **funnel_columns}
     return replace(
         landscape,
         properties=landscape.properties | measured,
-        optima=_with_columns(optima, columns | centrality_columns(proper[funnel_model], hit)),
+        optima=_with_columns(optima, columns | centrality),
         transitions=landscape.transitions.assign(monotonic=is_monotonic(stored["transition"], level)),
         escapes=landscape.escapes.assign(monotonic=is_monotonic(stored["escape"], level)),
     )
@@ -103,10 +105,14 @@ def _completeness(landscape: Landscape) -> Properties:
 def _notes(measured: Properties) -> list[str]:
     notes = []
     if titles := [METRICS[name].title.lower() for name in measured["estimates"]]:
-        notes.append(f"Estimated from a sample of the optima, as the network is large: {', '.join(titles)}.")
+        notes.append(f"Estimated from a sample, as the landscape is large: {', '.join(titles)}.")
     if (unseen := measured.get("unseen_optima", 0)) >= 1:
         notes.append(f"The sample has probably missed {float(f'{unseen:.2g}'):,.0f} or more optima.")
     return notes
+
+
+def _union(earlier: list[str] | None, further: list[str]) -> list[str]:
+    return list(dict.fromkeys([*(earlier or ()), *further]))
 
 
 def _with_columns(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:

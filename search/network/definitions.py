@@ -69,7 +69,7 @@ _STRUCTURE = _group(
     ),
     estimates=(
         "Estimated metrics",
-        "The metrics that were averaged over a random sample of the optima, because the network is large.",
+        "The metrics that were averaged over a random sample of optima or solutions, to save time.",
     ),
 )
 
@@ -224,9 +224,10 @@ OPTIMUM_METRICS = _group(
         "worsening ones too, and restarts anywhere with probability 0.15 or at a dead end.",
     ),
     in_strength=("In-strength", "The weight of the edges for funnels that arrive from other optima."),
-    hops_to_hit=(
-        "Hops to a hit",
-        "The fewest edges for funnels that lead from it to a hit, worsening ones too; −1 if none do.",
+    hops_to_best=(
+        "Hops to the best",
+        "The fewest edges for funnels, worsening ones too, that lead from it to a hit, or to a best optimum "
+        "where there are no hits; −1 if none do.",
     ),
     plateau=("Plateau", "The number of its node in the compressed network, from 0 for the best."),
     sink=("Sink", "Whether no monotonic edge leaves its plateau."),
@@ -235,5 +236,13 @@ OPTIMUM_METRICS = _group(
     funnel_count=("Funnel count", "How many sinks it reaches."),
     funnel_size=("Funnel size", "In a sink, how many optima reach that sink, its own included; otherwise 0."),
     in_global_funnel=("In a global funnel", "Whether monotonic edges lead from it to a global sink."),
+    self_transition=(
+        "Self-transition",
+        "In an enumerated landscape, the chance that a random move from a solution of its basin stays there.",
+    ),
+    self_escape=(
+        "Self-escape",
+        "In an enumerated landscape, how many of its perturbations climb back to it.",
+    ),
     sightings=("Sightings", "In a sampled network, how many of the runs or starts reached it."),
 )

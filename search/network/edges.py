@@ -58,7 +58,8 @@ class Edges(NamedTuple):
 
 
 def as_graph(nodes: int, pairs: np.ndarray, *, directed: bool = False) -> igraph.Graph:
-    return igraph.Graph(nodes, pairs if len(pairs) else [], directed)
+    # igraph unfolds an array into a list of lists, which takes four times as long as this.
+    return igraph.Graph(nodes, zip(pairs[:, 0].data, pairs[:, 1].data, strict=True), directed)
 
 
 def component_numbers(graph: igraph.Graph) -> np.ndarray:
