@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numba
 import platformdirs
@@ -16,6 +16,8 @@ from numba.core.caching import UserWideCacheLocator
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Without the last two, a kernel would take them from whichever caller happened to compile it first.
+_DEFAULTS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": True, "fastmath": False}
 _PACKAGE = Path(__file__).parent
 _OWN_IMPORT = re.compile(r"^from search\.?([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -32,9 +34,17 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     usual = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_KernelCache.__name__}"
     try:
-        return numba.njit(**{"cache": True, "nogil": True, "error_model": "numpy", **options})(function)
+        return numba.njit(**_DEFAULTS | options)(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = usual
+
+
+# For hot code that neither allocates nor returns arrays. Numba otherwise counts references, atomically,
+# to every array in every tuple that it passes.
+if TYPE_CHECKING:
+    borrowing_kernel = kernel
+else:
+    borrowing_kernel = functools.partial(kernel, _nrt=False)
 
 
 class _KernelCache(UserWideCacheLocator):
