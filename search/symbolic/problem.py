@@ -1,13 +1,24 @@
 """What every symbolic search is given: rows in SI units, and the units. Never the formula."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from search.errors import LonscapeError, require
 from search.network.model import Properties
-from search.symbolic.units import Signature
+from search.symbolic.formula import identifiers
+from search.symbolic.units import Signature, signature_of
+
+MAX_ROWS = 2_000_000
+MAX_VARIABLES = 30
+MAX_LABEL_LENGTH = 200
+# Errors are sums of squares, which floating point holds only for a target between these sizes.
+_SMALLEST_TARGET, _LARGEST_TARGET = 1e-130, 1e140
 
 
 @dataclass(frozen=True)
@@ -16,6 +27,35 @@ class Variable:
     label: str  # what the user calls it
     unit: str  # as the user wrote it
     signature: Signature
+
+
+def make_variables(labels_and_units: Sequence[tuple[str, str]]) -> list[Variable]:
+    labels = [label for label, _ in labels_and_units]
+    for label, count in Counter(labels).items():
+        require(
+            count == 1, f"{count} variables or constants are named {label!r}. Give each a name of its own."
+        )
+        require(
+            label.isprintable() and 0 < len(label) <= MAX_LABEL_LENGTH,
+            f"{label[:40]!r} cannot name a variable. Use 1 to {MAX_LABEL_LENGTH} printable characters.",
+        )
+    variables = []
+    for name, (label, unit) in zip(identifiers(labels), labels_and_units, strict=True):
+        try:
+            variables.append(Variable(name, label, unit, signature_of(unit)))
+        except LonscapeError as error:
+            raise LonscapeError(f"{label}: {error}") from None
+    return variables
+
+
+def check_size(*, rows: int = 0, variables: int = 0) -> None:
+    require(
+        rows <= MAX_ROWS, f"{rows:,} rows are more than the limit of {MAX_ROWS:,}. Use fewer, with --rows."
+    )
+    require(
+        variables <= MAX_VARIABLES,
+        f"There are more than {MAX_VARIABLES} variables, the limit. Leave some out.",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +72,30 @@ class Problem:
     @property
     def names(self) -> list[str]:
         return [variable.name for variable in self.variables]
+
+    @cached_property
+    def max_coefficients(self) -> int:
+        """Half the rows, where rows with the same inputs count once. More could fit noise exactly."""
+        return int((~pd.DataFrame(self.inputs.T).duplicated()).sum()) // 2
+
+    def take(self, rows: np.ndarray) -> "Problem":
+        """The problem on the rows with these indices."""
+        return replace(self, inputs=self.inputs.take(rows, axis=1), outputs=self.outputs[rows])
+
+    def check(self, *, linear: bool) -> None:
+        """Refuse a problem on which a hit would mean nothing, or an error could not be computed."""
+        needed = 2 if linear else 1
+        require(
+            self.max_coefficients >= needed,
+            f"There are fewer than {2 * needed} rows with different inputs, so almost anything fits. "
+            f"Add rows{', or use --scaling none' if self.max_coefficients else ''}.",
+        )
+        largest = np.abs(self.outputs).max()
+        require(
+            largest == 0 or _SMALLEST_TARGET <= largest <= _LARGEST_TARGET,
+            f"{self.target.label} reaches {largest:.3g} in SI units, and errors can be computed only "
+            f"between {_SMALLEST_TARGET:g} and {_LARGEST_TARGET:g}. Rescale it, or fit its logarithm.",
+        )
 
     def dataset(self) -> pd.DataFrame:
         return pd.DataFrame(np.vstack([self.inputs, self.outputs]).T, columns=[*self.names, self.target.name])
