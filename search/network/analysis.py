@@ -57,7 +57,7 @@ def analyse(landscape: Landscape) -> Landscape:
         **structure,
         **funnels,
         "basin_fitness_correlation": _basin_fitness_correlation(landscape, level),
-        **_completeness(landscape),
+        **_descents(landscape, hit),
     }
     if notes := _union(landscape.properties.get("notes"), _notes(measured)):
         measured["notes"] = notes
@@ -73,33 +73,46 @@ def analyse(landscape: Landscape) -> Landscape:
 
 def _levels(landscape: Landscape, fitness: np.ndarray) -> np.ndarray:
     relative, absolute = ROUNDING, landscape.properties.get("fitness_tolerance") or 0.0
-    if landscape.kind == "symbolic":
+    if landscape.properties.get("source_kind", landscape.kind) == "symbolic":
         relative, absolute = _SYMBOLIC_RELATIVE, _SYMBOLIC_ZERO
         fitness = np.where(fitness <= _SYMBOLIC_ZERO, 0.0, fitness)
     return fitness_levels(fitness, maximise=landscape.maximise, relative=relative, absolute=absolute)
 
 
-def _basin_fitness_correlation(landscape: Landscape, level: np.ndarray) -> float | None:
+def _basin_sizes(landscape: Landscape) -> np.ndarray:
     if "basin_size" not in landscape.optima:
-        return None
-    size = landscape.optima["basin_size"].to_numpy(np.float64, na_value=np.nan)
+        return np.full(len(landscape.optima), np.nan)
+    return landscape.optima["basin_size"].to_numpy(np.float64, na_value=np.nan)
+
+
+def _basin_fitness_correlation(landscape: Landscape, level: np.ndarray) -> float | None:
+    size = _basin_sizes(landscape)
     known = ~np.isnan(size)
     return rank_correlation(size[known], (-level if landscape.maximise else level)[known])
 
 
-def _completeness(landscape: Landscape) -> Properties:
+def _descents(landscape: Landscape, hit: np.ndarray) -> Properties:
+    """What the runs or starts behind the network tell: how often they succeed, and what they missed."""
     optima, members, properties = landscape.optima, landscape.members, landscape.properties
     if "sightings" in optima:
-        sightings = optima["sightings"].to_numpy(np.int64)
-    elif properties.get("sampled") and "start" in optima:
-        sightings = optima["start"].to_numpy(np.int64)
+        arrivals = optima["sightings"].to_numpy(np.int64)
+    elif "start" in optima:
+        arrivals = optima["start"].to_numpy(np.int64)
         if len(members):
             started = members["basin"].to_numpy(np.int64)[members["start"].to_numpy(bool)]
-            sightings = sightings + np.bincount(started, minlength=len(optima))
+            arrivals = arrivals + np.bincount(started, minlength=len(optima))
     else:
-        return {}
-    samples = int(properties.get("samples") or sightings.sum())
-    return completeness(sightings, samples, properties.get("sample_population"))
+        arrivals = np.nan_to_num(_basin_sizes(landscape))
+    total = arrivals.sum()
+    samples = properties.get("samples") or total
+    measured = {}
+    # Where a run passes through several optima, only its producer knows whether it succeeded.
+    if "success_rate" not in properties:
+        counted = total and ("sightings" not in optima or samples == total)
+        measured["success_rate"] = float(arrivals[hit].sum() / total) if counted else None
+    if "sightings" in optima or ("start" in optima and properties.get("sampled")):
+        measured |= completeness(arrivals, int(samples), properties.get("sample_population"))
+    return measured
 
 
 def _notes(measured: Properties) -> list[str]:

@@ -34,6 +34,11 @@ _SIZE = _group(
         "there may be none.",
     ),
     best_fitness=("Best fitness", "The fitness of the best optimum; for an equation, its error."),
+    success_rate=(
+        "Success rate",
+        "The share of the runs or starts that reach a hit. Where there are none, the hits' share of the "
+        "total basin size.",
+    ),
     transitions=("Transitions", "Directed edges from one basin to another that it has a neighbour in."),
     escape_edges=(
         "Escape edges",

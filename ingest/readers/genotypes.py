@@ -1,0 +1,94 @@
+"""Genotypes written as strings or as a column per locus, turned into numbered alleles."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ingest.readers.tables import Table
+from search.discrete.space import Locus
+from search.errors import require
+
+MAX_LOCI = 10_000
+MAX_SYMBOLS = 10_000  # at one locus
+
+_BETWEEN_SYMBOLS = r"\s*[,;|]\s*|\s+"
+# Brackets around a list, and the marks with which spreadsheets are made to keep leading zeros
+_WRAPPING = "[]()'\"= "
+
+
+def read_genotypes(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locus], np.ndarray]:
+    """The loci, and an array with the alleles of each of `rows`."""
+    cells = [table.columns[column] for column in columns]
+    if len(rows) < len(table):
+        cells = [each.take(rows) for each in cells]
+    for column, each in zip(columns, cells, strict=True):
+        if (row := pc.index(each, "").as_py()) >= 0:
+            raise table.error(rows[row], column, "is no genotype. Fill it in, or delete the line.")
+    if len(columns) > 1:
+        names = [
+            (table.header and table.header[column]) or str(place) for place, column in enumerate(columns, 1)
+        ]
+        return _encode(table, zip(names, cells, strict=True))
+
+    genotypes = pc.utf8_trim(cells[0], _WRAPPING)
+    listed = pc.any(pc.match_substring_regex(genotypes[:1], _BETWEEN_SYMBOLS)).as_py()
+    if listed:
+        genotypes = pc.split_pattern_regex(genotypes, _BETWEEN_SYMBOLS)
+    lengths = (pc.list_value_length if listed else pc.utf8_length)(genotypes).to_numpy()
+    length = _common_length(table, columns[0], rows, lengths)
+    if listed:
+        symbols = genotypes.flatten()
+        starts = np.arange(len(rows)) * length
+        return _encode(table, ((str(place + 1), symbols.take(starts + place)) for place in range(length)))
+    return _encode_characters(genotypes, length)
+
+
+def _common_length(table: Table, column: int, rows: np.ndarray, lengths: np.ndarray) -> int:
+    longest = int(lengths.max())
+    require(
+        0 < longest <= MAX_LOCI,
+        f"A genotype in {table.name} has {longest:,} loci. Give each from 1 to {MAX_LOCI:,}.",
+    )
+    if lengths.min() == longest:
+        return longest
+    usual = int(np.bincount(lengths).argmax())
+    row = rows[(lengths != usual).argmax()]
+    remedy = "Give every genotype the same loci, or use a column per locus."
+    if table.is_numeric(column):
+        remedy = "A spreadsheet may have dropped leading zeros: format the column as text and save it again."
+    length = lengths[(lengths != usual).argmax()]
+    raise table.error(row, column, f"has length {length}, but most genotypes have length {usual}. {remedy}")
+
+
+def _encode(table: Table, columns: Iterable[tuple[str, pa.Array]]) -> tuple[list[Locus], np.ndarray]:
+    loci, alleles = [], []
+    for name, cells in columns:
+        encoded = pc.dictionary_encode(cells)
+        require(
+            len(encoded.dictionary) <= MAX_SYMBOLS,
+            f"In {table.name}, locus {name} has more than {MAX_SYMBOLS:,} different values, the limit. "
+            "If it is no locus, leave it out with --ignore.",
+        )
+        # A program that saves whole numbers as floats writes 1.0 for 1.
+        written = pc.replace_substring_regex(encoded.dictionary, r"^(-?\d+)\.0+$", r"\1").to_pylist()
+        symbols, allele = np.unique(np.array(written, dtype=object), return_inverse=True)
+        loci.append(Locus(name, symbols.tolist()))
+        alleles.append(allele.astype(np.min_scalar_type(len(symbols)))[encoded.indices.to_numpy()])
+    return loci, np.column_stack(alleles)
+
+
+def _encode_characters(genotypes: pa.Array, length: int) -> tuple[list[Locus], np.ndarray]:
+    text = pc.binary_join(
+        pa.LargeListArray.from_arrays([0, len(genotypes)], genotypes), pa.scalar("", genotypes.type)
+    )
+    characters = np.frombuffer(text[0].as_buffer(), np.uint8)
+    if len(characters) > length * len(genotypes):
+        characters = np.frombuffer(text[0].as_py().encode("utf-32-le"), "<u4")
+    loci, alleles = [], []
+    for place, column in enumerate(np.ascontiguousarray(characters.reshape(-1, length).T), 1):
+        used = np.bincount(column) > 0
+        loci.append(Locus(str(place), [chr(code) for code in np.flatnonzero(used)]))
+        alleles.append((np.cumsum(used) - 1).astype(np.min_scalar_type(used.sum())).take(column))
+    return loci, np.ascontiguousarray(np.array(alleles).T)
