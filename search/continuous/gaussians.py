@@ -1,0 +1,108 @@
+"""Gallagher and Yuan's Max-Set of Gaussians: the generator, and the error that optimisers minimise."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from search.compiled import kernel
+from search.continuous.characteristics import Characteristics
+from search.continuous.lanes import LANES, exp, larger, largest, load, multiply_add, padded, spread
+from search.randomness import fill_uniform, new_state
+
+_LEAST_VARIANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians:
+    """error(x) = 1 − max over i of heights[i] · exp(−(x − means[i])ᵀ precisions[i] (x − means[i]) / 2d)."""
+
+    boundary: float
+    means: np.ndarray
+    precisions: np.ndarray  # the inverses of the covariances
+    heights: np.ndarray  # the first is 1
+
+    @property
+    def dimension(self) -> int:
+        return self.means.shape[1]
+
+    @cached_property
+    def peaks(self) -> np.ndarray:
+        """The numbers that `error_at` reads, in the order that it reads them, four peaks side by side.
+
+        The exponent is a sum of squares of linear forms, of which the i-th has only i + 1 coefficients.
+        Forms come in pairs, each of which is two constants and then two coefficients for each axis.
+        """
+        count, dimension = self.means.shape
+        flipped = np.linalg.cholesky(self.precisions[:, ::-1, ::-1] / (2 * dimension))
+        forms = np.zeros((padded(count), dimension + 1, dimension + 1))
+        forms[:count, :-1, 1:] = flipped[:, ::-1, ::-1].transpose(0, 2, 1)
+        forms[:count, :, 0] = -np.einsum("kij,kj->ki", forms[:count, :, 1:], self.means)
+        columns = [np.r_[np.log(self.heights), np.full(len(forms) - count, -np.inf)][:, None]]
+        for row in range(0, dimension, 2):
+            columns.append(forms[:, row : row + 2, : row + 3].transpose(0, 2, 1).reshape(len(forms), -1))
+        return np.hstack(columns).reshape(len(forms) // LANES, LANES, -1).transpose(0, 2, 1).ravel()
+
+    def errors(self, points: np.ndarray) -> np.ndarray:
+        """The error at each row of `points`."""
+        points = np.array(points, dtype=np.float64, order="C").reshape(len(points), self.dimension)
+        return _errors_at(self.peaks, points)
+
+
+def generate(characteristics: Characteristics, seed: int) -> Gaussians:
+    """Each part of each peak has its own stream, so a sweep changes only what its characteristic governs."""
+    dimension, boundary = characteristics.dimension, characteristics.boundary
+
+    def draw(part: str, count: int, low: float, high: float) -> np.ndarray:
+        values = np.empty((characteristics.local_optima + 1, count))
+        for peak, row in enumerate(values):
+            fill_uniform(new_state("gaussians", seed, peak, part), row, low, high)
+        return values
+
+    heights = draw("height", 1, characteristics.ratio, 0.0).ravel()  # from the top, so that none is 0
+    heights[0] = 1.0
+    variances = _LEAST_VARIANCE + draw("variances", dimension, 0.0, boundary / characteristics.smoothness)
+    rotations = _rotations(draw("angles", math.comb(dimension, 2), -math.pi / 4, math.pi / 4), dimension)
+    precisions = rotations.transpose(0, 2, 1) / variances[:, None, :] @ rotations
+    return Gaussians(boundary, draw("mean", dimension, 0.0, boundary), precisions, heights)
+
+
+def _rotations(angles: np.ndarray, dimension: int) -> np.ndarray:
+    rotations = np.tile(np.eye(dimension), (len(angles), 1, 1))
+    # In this order, a further dimension only adds planes to the end.
+    for angle, second, first in zip(angles.T, *np.tril_indices(dimension, -1), strict=True):
+        cosine, sine = np.cos(angle)[:, None], np.sin(angle)[:, None]
+        one, other = rotations[:, :, first], rotations[:, :, second]
+        rotations[:, :, first], rotations[:, :, second] = (
+            cosine * one - sine * other,
+            sine * one + cosine * other,
+        )
+    return rotations
+
+
+@kernel(forceinline=True)
+def error_at(peaks: np.ndarray, point: np.ndarray) -> float:
+    highest = spread(-np.inf)
+    at = 0
+    while at < len(peaks):
+        log_height = load(peaks, at)
+        at += LANES
+        for row in range(0, len(point), 2):
+            one, other = load(peaks, at), load(peaks, at + LANES)
+            at += 2 * LANES
+            for axis in range(min(row + 2, len(point))):
+                one = multiply_add(load(peaks, at), point[axis], one)
+                other = multiply_add(load(peaks, at + LANES), point[axis], other)
+                at += 2 * LANES
+            log_height = log_height - multiply_add(one, one, other * other)
+        highest = larger(highest, log_height)
+    return 1.0 - largest(exp(highest))
+
+
+@kernel
+def _errors_at(peaks: np.ndarray, points: np.ndarray) -> np.ndarray:
+    errors = np.empty(len(points))
+    for index in range(len(points)):
+        errors[index] = error_at(peaks, points[index])
+    return errors

@@ -1,0 +1,59 @@
+"""The bees algorithm: recruits search around the best sites, and every other bee scouts at random."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from search.compiled import kernel
+from search.continuous.optimisers.ranking import rank_best
+from search.continuous.optimisers.trial import (
+    Amount,
+    Count,
+    Population,
+    Probability,
+    Trial,
+    copy,
+    evaluate,
+    evaluate_all,
+    has_budget,
+    scatter,
+    step_near,
+)
+from search.randomness import RandomState
+
+
+class Parameters(NamedTuple):
+    population: Population = 50
+    sites: Count = 3
+    elite_sites: Count = 1
+    elite_recruits: Count = 7
+    other_recruits: Count = 2
+    radius: Amount = 10.0
+    shrink: Probability = 0.95  # the radius is multiplied by this each generation
+
+
+@kernel
+def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
+    bees, errors = np.empty((parameters.population, trial.dimension)), np.empty(parameters.population)
+    next_bees, recruit = np.empty_like(bees), np.empty(trial.dimension)
+    sites = np.empty(parameters.sites, np.int64)
+    radius = parameters.radius
+    scatter(trial, state, bees)
+
+    while has_budget(trial):
+        evaluate_all(trial, bees, errors)
+        rank_best(errors, sites)
+        for rank, site in enumerate(sites):
+            recruits = (
+                parameters.elite_recruits if rank < parameters.elite_sites else parameters.other_recruits
+            )
+            best_error = np.inf  # so the best recruit takes the site even if it is worse
+            for _ in range(recruits):
+                step_near(trial, state, bees[site], radius, recruit)
+                error = evaluate(trial, recruit)
+                if error < best_error:
+                    best_error = error
+                    copy(recruit, next_bees[rank])
+        scatter(trial, state, next_bees[parameters.sites :])
+        bees, next_bees = next_bees, bees
+        radius *= parameters.shrink
