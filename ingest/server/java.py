@@ -1,0 +1,82 @@
+"""Finds a Java that Neo4j supports, or installs one into the cache."""
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from filelock import FileLock
+
+from ingest.paths import cache_folder
+from ingest.progress import Progress
+from search.errors import LonscapeError
+
+_SUPPORTED = (17, 21)
+
+
+def find_java(progress: Progress) -> str:
+    """The user's own Java if Neo4j supports it, and otherwise conda-forge's OpenJDK."""
+    java_home = os.environ.get("JAVA_HOME")
+    own = [java_home and shutil.which("java", path=Path(java_home) / "bin"), shutil.which("java")]
+    return next((java for java in own if java and major_version(java) in _SUPPORTED), "") or _cached(progress)
+
+
+def major_version(java: str) -> int | None:
+    try:
+        printed = subprocess.run([java, "-version"], capture_output=True, timeout=60, check=True).stderr
+    except (OSError, subprocess.SubprocessError):
+        return None
+    found = re.search(rb'version "(\d+)', printed)
+    return int(found[1]) if found else None
+
+
+def _cached(progress: Progress) -> str:
+    prefix = cache_folder() / "openjdk-21"
+    finished = prefix / "finished"
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(prefix.with_suffix(".lock")):
+        java = _java_in(prefix) if finished.exists() else None
+        if not java:
+            progress.note("No Java 17 or 21 was found, so OpenJDK is being installed (240 MB, once).")
+            shutil.rmtree(prefix, ignore_errors=True)
+            # In a thread of its own, because a notebook's thread already runs an event loop.
+            with progress.task("Installing Java"), ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _install(prefix)).result()
+            java = _java_in(prefix)
+            if not java:
+                raise LonscapeError(
+                    f"The Java in {prefix} does not run here. Install Java 17 or 21 yourself."
+                )
+            finished.touch()
+    return java
+
+
+def _java_in(prefix: Path) -> str | None:
+    folders = [prefix / "bin", prefix / "Library" / "lib" / "jvm" / "bin", prefix / "Library" / "bin"]
+    java = shutil.which("java", path=os.pathsep.join(map(str, folders)))
+    return java if java and major_version(java) in _SUPPORTED else None
+
+
+async def _install(prefix: Path) -> None:
+    import rattler
+
+    downloads = cache_folder() / "conda"
+    try:
+        records = await rattler.solve(
+            [os.environ.get("LONSCAPE_CONDA_MIRROR") or "conda-forge"],
+            ["openjdk=21"],
+            gateway=rattler.Gateway(cache_dir=downloads / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
+    except Exception as error:  # Rattler's many errors share no base class.
+        cause = str(error).strip().partition("\n")[0]
+        raise LonscapeError(
+            f"Java could not be installed ({cause}). The first use needs a network and 1 GB of free space: "
+            "check both and try again. Or install Java 17 or 21 yourself, or set LONSCAPE_CONDA_MIRROR to "
+            "a mirror of conda-forge."
+        ) from error
+    shutil.rmtree(downloads, ignore_errors=True)
