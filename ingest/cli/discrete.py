@@ -97,7 +97,7 @@ def nk(
     return plan_nk(
         n,
         k,
-        seed=int(seed),
+        seed=seed,
         interactions=interactions,
         escape_moves=escape_moves,
         with_transitions=transitions,

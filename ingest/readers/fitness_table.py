@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from ingest.readers.files import Source
 from ingest.readers.genotypes import read_genotypes
@@ -34,6 +35,8 @@ def read_fitness_table(
     The order of the rows makes no difference to the result.
     """
     table = read_table(source, sheet=sheet)
+    # Arrow would hold on to several times the file's size, which NumPy cannot reuse.
+    pa.default_memory_pool().release_unused()
     require(
         len(table) <= MAX_SOLUTIONS,
         f"{table.name} has {len(table):,} rows, and the limit is {MAX_SOLUTIONS:,}. Keep a part of it.",

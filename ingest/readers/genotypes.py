@@ -80,15 +80,18 @@ def _encode(table: Table, columns: Iterable[tuple[str, pa.Array]]) -> tuple[list
 
 
 def _encode_characters(genotypes: pa.Array, length: int) -> tuple[list[Locus], np.ndarray]:
-    text = pc.binary_join(
-        pa.LargeListArray.from_arrays([0, len(genotypes)], genotypes), pa.scalar("", genotypes.type)
-    )
-    characters = np.frombuffer(text[0].as_buffer(), np.uint8)
-    if len(characters) > length * len(genotypes):
-        characters = np.frombuffer(text[0].as_py().encode("utf-32-le"), "<u4")
-    loci, alleles = [], []
-    for place, column in enumerate(np.ascontiguousarray(characters.reshape(-1, length).T), 1):
+    if pc.all(pc.string_is_ascii(genotypes)).as_py():
+        packed = genotypes.cast(pa.binary(length))
+        characters = np.frombuffer(
+            packed.buffers()[1], np.uint8, length * len(packed), length * packed.offset
+        )
+    else:
+        characters = np.frombuffer("".join(genotypes.to_pylist()).encode("utf-32-le"), "<u4")
+    characters = characters.reshape(-1, length)
+    loci, alleles = [], np.empty(characters.shape, np.uint8 if characters.itemsize == 1 else np.uint16)
+    for place in range(length):
+        column = characters[:, place].astype(np.intp)
         used = np.bincount(column) > 0
-        loci.append(Locus(str(place), [chr(code) for code in np.flatnonzero(used)]))
-        alleles.append((np.cumsum(used) - 1).astype(np.min_scalar_type(used.sum())).take(column))
-    return loci, np.ascontiguousarray(np.array(alleles).T)
+        loci.append(Locus(str(place + 1), [chr(code) for code in np.flatnonzero(used)]))
+        alleles[:, place] = (np.cumsum(used) - 1).astype(alleles.dtype).take(column)
+    return loci, alleles

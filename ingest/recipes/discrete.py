@@ -8,6 +8,7 @@ from pathlib import Path
 from ingest.plan import Plan, Recipe, default_name, digest
 from ingest.readers.files import Source, name_of
 from ingest.readers.fitness_table import FitnessTable, read_fitness_table
+from ingest.recipes.symbolic_options import parse_seeds
 from search.discrete.landscape import Settings, enumerate_landscape
 from search.discrete.nk import INTERACTIONS, MAX_N, nk_fitness
 from search.discrete.space import bit_strings
@@ -58,7 +59,7 @@ def plan_nk(
     n: int,
     k: int,
     *,
-    seed: int = 0,
+    seed: int | str | Sequence[int] = 0,
     interactions: str = INTERACTIONS[0],
     escape_moves: int = _DEFAULTS.escape_moves,
     with_transitions: bool = _DEFAULTS.with_transitions,
@@ -74,7 +75,7 @@ def plan_nk(
     )
     settings = Settings(escape_moves, with_transitions, max_stored)
     defaults = {"interactions": INTERACTIONS[0], **asdict(_DEFAULTS), "seed": 0}
-    seeds = [seed]
+    seeds = parse_seeds(seed)
     recipes = []
     for each in seeds:
         stored = {"n": n, "k": k, "interactions": interactions, "seed": each, **asdict(settings)}

@@ -97,8 +97,9 @@ def _fittest_members(level: np.ndarray, basins: Basins, room: int) -> np.ndarray
     level = level.copy()
     level[basins.optima] = never
     worst = min(np.partition(level, room - 1)[room - 1], never - 1) if room < len(level) else never - 1
-    better = np.flatnonzero(level < worst)
-    return np.union1d(better, np.flatnonzero(level == worst)[: room - len(better)])
+    kept = level < worst
+    kept[np.flatnonzero(level == worst)[: room - kept.sum()]] = True
+    return np.flatnonzero(kept)
 
 
 def _with_members(

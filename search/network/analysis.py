@@ -12,7 +12,7 @@ from search.network.correlation import rank_correlation
 from search.network.definitions import METRICS
 from search.network.edges import Edges
 from search.network.funnels import funnel_metrics, is_monotonic
-from search.network.layout import layout
+from search.network.layout import layout, single_file
 from search.network.model import Landscape, Properties
 from search.network.small_world import structure_metrics
 from search.network.ties import ROUNDING, fitness_levels
@@ -44,7 +44,8 @@ def analyse(landscape: Landscape) -> Landscape:
     funnels, funnel_columns = funnel_metrics(proper[funnel_model], level, hit)
     centrality = centrality_columns(proper[funnel_model], hit if hit.any() else level == 0)
     structure["estimates"] = _union(landscape.properties.get("estimates"), structure["estimates"])
-    position = layout(undirected, structure_columns["component"])
+    x, y = layout(undirected, structure_columns["component"]).T
+    drawing = {"x": x, "y": y, "x_1d": single_file(x, structure_columns["component"])}
     measured = {
         "nodes": len(optima),
         "edges": undirected.size,
@@ -61,11 +62,11 @@ def analyse(landscape: Landscape) -> Landscape:
     }
     if notes := _union(landscape.properties.get("notes"), _notes(measured)):
         measured["notes"] = notes
-    columns = {"hit": hit, "x": position[:, 0], "y": position[:, 1], **structure_columns, **funnel_columns}
+    columns = {"hit": hit, **drawing, **structure_columns, **funnel_columns, **centrality}
     return replace(
         landscape,
         properties=landscape.properties | measured,
-        optima=_with_columns(optima, columns | centrality),
+        optima=_with_columns(optima, columns),
         transitions=landscape.transitions.assign(monotonic=is_monotonic(stored["transition"], level)),
         escapes=landscape.escapes.assign(monotonic=is_monotonic(stored["escape"], level)),
     )

@@ -18,17 +18,19 @@ def force_layout(nodes: int, edges: Edges, random: np.random.Generator) -> np.nd
     springs = _springs(nodes, edges, random)
     position = _first_sketch(nodes, springs, random).astype(np.float32)
     x, y = position[:, 0].copy(), position[:, 1].copy()
-    stiffness = springs.weight.astype(np.float32)
+    # A pull to the centre keeps stragglers near a dense core, but would blur the branches of a tree.
+    gravity = 0.05 + 1.2 * (1 - (nodes - 1) / edges.size) ** 2
+    pulls = springs.source, springs.target, springs.weight.astype(np.float32), gravity
     iterations = int(np.clip(3e6 / nodes, 30, 300))
     step = np.geomspace(0.15 * np.sqrt(nodes), 0.01, iterations)
     if nodes <= _EXACT_UP_TO:
-        _relax(x, y, np.arange(nodes), nodes, springs.source, springs.target, stiffness, step)
+        _relax(x, y, np.arange(nodes), nodes, *pulls, step)
     else:
         side = round(nodes**0.25)
         tile = -(-nodes // side**2)
         for iteration in range(iterations):
             order = _in_tiles(x, y, side * tile, random.uniform(0, np.pi))
-            _relax(x, y, order, tile, springs.source, springs.target, stiffness, step[iteration:][:1])
+            _relax(x, y, order, tile, *pulls, step[iteration:][:1])
     position = np.column_stack([x, y]).astype(np.float64)
     position -= position.mean(axis=0)
     (xx, xy), (_, yy) = position.T @ position
@@ -41,7 +43,7 @@ def _rotation(angle: float) -> np.ndarray:
 
 def _springs(nodes: int, edges: Edges, random: np.random.Generator) -> Edges:
     """Weigh each edge by what it means to its ends, so that dense and sparse graphs spread out alike."""
-    weight = edges.weight / edges.weight.max() + 1e-9 if edges.weight.any() else np.ones(edges.size)
+    weight = np.sqrt(edges.weight / edges.weight.max()) + 1e-6 if edges.weight.any() else np.ones(edges.size)
     strength = np.bincount(edges.source, weight, nodes) + np.bincount(edges.target, weight, nodes)
     share = weight / strength[edges.source] + weight / strength[edges.target]
     springs = Edges(edges.source, edges.target, share)
@@ -63,7 +65,7 @@ def _first_sketch(nodes: int, edges: Edges, random: np.random.Generator) -> np.n
     position = squared.T @ np.linalg.eigh(squared @ squared.T)[1][:, -2:]
     position *= 0.5 * np.sqrt(nodes) / position.std()
     # Nodes with the same neighbours would otherwise coincide.
-    return position + random.normal(scale=0.3, size=(nodes, 2))
+    return position[:, ::-1] + random.normal(scale=0.3, size=(nodes, 2))
 
 
 def _in_tiles(x: np.ndarray, y: np.ndarray, strip: int, angle: float) -> np.ndarray:
@@ -98,6 +100,7 @@ def _relax(
     source: np.ndarray,
     target: np.ndarray,
     stiffness: np.ndarray,
+    gravity: float,
     steps: np.ndarray,
 ) -> None:
     """Fruchterman and Reingold's iteration. A node is repelled by its own tile's nodes and by other tiles."""
@@ -138,6 +141,8 @@ def _relax(
             force[0, other] -= dx * pull
             force[1, other] -= dy * pull
         for node in range(nodes):
+            force[0, node] -= 0.7 * gravity * x[node]  # weaker sideways, as screens are wide
+            force[1, node] -= gravity * y[node]
             scale = step / max(np.sqrt(force[0, node] ** 2 + force[1, node] ** 2), 1.0)
             x[node] += force[0, node] * scale
             y[node] += force[1, node] * scale

@@ -36,6 +36,13 @@ def layout(edges: Edges, component: np.ndarray) -> np.ndarray:
     return np.round(position / (np.abs(position / [_ASPECT, 1]).max() or 1), 5)
 
 
+def single_file(x: np.ndarray, component: np.ndarray) -> np.ndarray:
+    """Evenly spaced places within ±1.5, for a view whose other axis is fitness. No two nodes coincide."""
+    place = np.empty(len(x))
+    place[np.lexsort((x, component))] = np.arange(len(x)) - (len(x) - 1) / 2
+    return place * 2 * _ASPECT / len(x)
+
+
 def _draw(nodes: int, edges: Edges, random: np.random.Generator) -> np.ndarray:
     """A component's drawing, with an area in proportion to its nodes."""
     position = force_layout(nodes, edges, random)
@@ -45,7 +52,7 @@ def _draw(nodes: int, edges: Edges, random: np.random.Generator) -> np.ndarray:
 def _pack(boxes: np.ndarray) -> np.ndarray:
     """The centres of boxes of given widths and heights, in the arrangement that best fills a page."""
     even_width = np.sqrt(_ASPECT * boxes.prod(axis=1).sum())
-    attempts = [_shelves(boxes, even_width * stretch) for stretch in (0.9, 1.0, 1.1, 1.25, 1.5)]
+    attempts = [_shelves(boxes, even_width * stretch) for stretch in (0.9, 1.0, 1.1, 1.25, 1.5, 2.0)]
     return min(attempts, key=lambda centres: ((np.abs(centres) + boxes / 2) / [_ASPECT, 1]).max())
 
 
