@@ -5,10 +5,12 @@ import functools
 import tomllib
 from collections.abc import Iterable
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from search.errors import LonscapeError
-from search.symbolic.equation import Equation, parse_equation
+
+if TYPE_CHECKING:
+    from search.symbolic.equation import Equation
 
 _PAPER_SUITE = """
     I.8.14 I.12.1 I.12.2 I.12.4 I.12.5 I.13.4 I.14.3 I.14.4 I.18.4 I.24.6 I.25.13 I.27.6 I.29.4 I.32.5 I.34.8
@@ -51,8 +53,19 @@ def expand(requests: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def describe(requests: Iterable[str]) -> list[dict[str, Any]]:
+    """The id, title, formula, variables and suites of each equation asked for."""
+    members = suites()
+    return [
+        {"id": name, **_entries()[name], "suites": [suite for suite in members if name in members[suite]]}
+        for name in expand(requests)
+    ]
+
+
 @functools.cache
-def equation(name: str) -> Equation:
+def equation(name: str) -> "Equation":
     """The equation of an id that `expand` gave."""
+    from search.symbolic.equation import parse_equation  # listing the catalogue needs no NumPy
+
     entry = _entries()[name]
     return parse_equation(name, entry["formula"], entry["variables"], title=entry["title"])

@@ -145,6 +145,17 @@ def parse_equation(
     return Equation(name, title, parsed.source, tuple(variables), tuple(map(_si_range, inputs)), target)
 
 
+def with_constants(equation: Equation, constants: Sequence[Constant]) -> Equation:
+    """The equation with further inputs that its formula does not use."""
+    if not constants:
+        return equation
+    own = [(each.label, each.unit) for each in (*equation.variables, equation.target)]
+    added = make_variables([*own, *(constant[:2] for constant in constants)])[len(own) :]
+    ranges = [_si_range(Declaration(label, unit, (value, value))) for label, unit, value in constants]
+    check_size(variables=len(equation.variables) + len(added))
+    return replace(equation, variables=(*equation.variables, *added), ranges=(*equation.ranges, *ranges))
+
+
 def _si_range(declared: Declaration) -> tuple[float, float]:
     label, unit, ends = declared
     if ends is None:
