@@ -89,17 +89,15 @@ class Installation:
             errors="replace",
         )
 
-    def set_new_password(self, file: Path) -> subprocess.CompletedProcess[str]:
+    def set_password(self, file: Path) -> subprocess.CompletedProcess[str]:
+        """Have the server take the password in the file, which is made if there is none."""
         # Neo4j takes an initial password only into a new system database, which holds just the accounts.
         for accounts in ("dbms", "databases/system", "transactions/system"):
             shutil.rmtree(self.folder / "data" / accounts, ignore_errors=True)
-        descriptor, draft = tempfile.mkstemp(dir=self.folder)  # for the owner alone
-        with os.fdopen(descriptor, "w") as output:
-            output.write(secrets.token_hex(20))
-        # As @file, the password stays out of the list of processes.
-        finished = self.administer("dbms", "set-initial-password", f"@{Path(draft).name}")
-        if finished.returncode == 0:
+        if not file.exists():
+            descriptor, draft = tempfile.mkstemp(dir=self.folder)  # for the owner alone
+            with os.fdopen(descriptor, "w") as output:
+                output.write(secrets.token_hex(20))
             Path(draft).replace(file)
-        else:
-            Path(draft).unlink()
-        return finished
+        # As @file, the password stays out of the list of processes.
+        return self.administer("dbms", "set-initial-password", f"@{file.name}")

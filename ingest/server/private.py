@@ -29,13 +29,19 @@ class PrivateServer:
     def __init__(self, home: Path | None = None) -> None:
         self.folder = (home or home_folder()) / "neo4j"
         self.password_file = self.folder / "password"
+        self.data = self.folder / "data"
+        self.data_before_restore = self.folder / "data-before-restore"
         self.log_file = self.folder / "server.log"
         self.home_argument = f"--home-dir={self.folder}"
         self._state_file = self.folder / "server.json"
-        self._lock = FileLock(self.folder / "server.lock")
+        # One lock for the whole process, so that a thread that holds it may take it again.
+        self._lock = FileLock(self.folder / "server.lock", is_singleton=True)
 
     def process(self) -> psutil.Process | None:
         return find_process(self._state().get("pid"), self.home_argument)
+
+    def has_data(self) -> bool:
+        return self.data.exists() or self.data_before_restore.exists()
 
     def is_ready(self) -> bool:
         process = self.process()
@@ -63,12 +69,15 @@ class PrivateServer:
         with held:
             yield
 
-    def start(self, progress: Progress | None = None) -> Address:
+    def start(self, progress: Progress | None = None, *, restoring: bool = False) -> Address:
         """Return once the server answers, whether or not it had to be started."""
         progress = progress or Progress()
         with self.locked(progress):
             if not self.password_file.exists():
                 self.stop()
+            if not restoring and self.data_before_restore.exists():
+                self.stop()
+                self.undo_unfinished_restore()
             if not (self.process() and self._becomes_ready()):
                 self._launch(progress)
             self._watch()
@@ -84,6 +93,12 @@ class PrivateServer:
             if process:
                 end_process(process)
             return process is not None
+
+    def undo_unfinished_restore(self) -> None:
+        """With the server stopped, bring back the store that a restore had set aside."""
+        if self.data_before_restore.exists():
+            shutil.rmtree(self.data, ignore_errors=True)
+            self.data_before_restore.rename(self.data)
 
     def disk_problem(self) -> str | None:
         free = shutil.disk_usage(self.folder).free
@@ -116,8 +131,8 @@ class PrivateServer:
             for _ in range(3):  # Another program can take the port while Java starts.
                 port = self._choose_port()
                 installation.configure(port)
-                if not self.password_file.exists():
-                    finished = installation.set_new_password(self.password_file)
+                if not (self.password_file.exists() and (self.data / "dbms" / "auth.ini").exists()):
+                    finished = installation.set_password(self.password_file)
                     if finished.returncode:
                         self.log_file.write_text(finished.stdout, encoding="utf-8")
                         break

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ingest.progress import Progress
+from ingest.server.private import PrivateServer
 from ingest.server.settings import Address, external_address
 from ingest.store.failures import StoreUnavailable, code_of, explain, is_lost_connection
 from search.errors import LonscapeError
@@ -27,8 +28,6 @@ class Run(Protocol):
 
 class Connection:
     def __init__(self, progress: Progress, *, start: bool) -> None:
-        from ingest.server.private import PrivateServer
-
         external = external_address()
         self.server = None if external else PrivateServer()
         self._progress = progress
@@ -36,7 +35,7 @@ class Connection:
         self._start = start
         self._connect(external or self._private_address(PrivateServer()))
 
-    def _private_address(self, server: "PrivateServer") -> Address:
+    def _private_address(self, server: PrivateServer) -> Address:
         if self._start:
             return server.start(self._progress)
         if not server.is_ready():

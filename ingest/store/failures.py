@@ -1,12 +1,8 @@
 """Turns what goes wrong in Neo4j into messages that name the remedy."""
 
-from typing import TYPE_CHECKING
-
+from ingest.server.private import PrivateServer
 from ingest.server.settings import Address
 from search.errors import LonscapeError
-
-if TYPE_CHECKING:
-    from ingest.server.private import PrivateServer
 
 
 class StoreUnavailable(LonscapeError):
@@ -27,7 +23,7 @@ def is_lost_connection(error: Exception) -> bool:
     }
 
 
-def explain(error: Exception, address: Address, server: "PrivateServer | None") -> LonscapeError:
+def explain(error: Exception, address: Address, server: PrivateServer | None) -> LonscapeError:
     code, message = code_of(error), getattr(error, "message", None) or str(error)
     if code in {"Unauthorized", "AuthenticationRateLimit", "CredentialsExpired"}:
         remedy = (

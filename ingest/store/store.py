@@ -74,6 +74,10 @@ class Store:
         """Changes whenever the store's content does, so it can key a cache."""
         return self._reading(revision)
 
+    def is_empty(self) -> bool:
+        """Whether it holds no node but its own, counting those that the user made."""
+        return not self.read("MATCH (node) WHERE NOT node:LonscapeStore RETURN true LIMIT 1")
+
     def find_landscapes(self, wanted: Sequence[str]) -> dict[str, Properties]:
         holders = self._reading(lambda run: names.find_holders(run, list(wanted)))
         return {name: holder.properties for name, holder in holders.items() if holder.ours}
