@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel, kernel
 
 RandomState = np.ndarray  # one uint64, advanced in place
 
@@ -60,15 +60,21 @@ def integer_below(state: RandomState, count: int) -> int:
     return int(uniform(state) * count)
 
 
-@kernel
+@borrowing_kernel
 def fill_uniform(state: RandomState, values: np.ndarray, low: float, high: float) -> None:
-    """Fill a contiguous array with what `uniform_between` would give one by one, but faster."""
-    flat = values.flat
-    counter = state[0]
+    """Fill a contiguous array, several times as fast as one by one. Each value has 32 random bits.
+
+    AVX2 cannot multiply 64-bit integers. So one draw keys a 32-bit hash of each value's index, with the
+    constants of Wellons's lowbias32.
+    """
+    key = random_bits(state)
+    counter, mask = np.uint32(key), np.uint32(key >> np.uint64(32))
+    flat, middle, spacing = values.flat, (low + high) / 2, (high - low) / 2**32
     for index in range(values.size):
-        counter += _INCREMENT
-        flat[index] = low + (high - low) * _fraction(_scramble(counter))
-    state[0] = counter
+        bits = np.uint32(counter + np.uint32(index) * np.uint32(0x9E3779B9))
+        bits = np.uint32((bits ^ (bits >> np.uint32(16))) * np.uint32(0x7FEB352D) ^ mask)
+        bits = np.uint32((bits ^ (bits >> np.uint32(15))) * np.uint32(0x846CA68B))
+        flat[index] = middle + spacing * (np.int32(bits ^ (bits >> np.uint32(16))) + 0.5)
 
 
 def _layer_widths() -> np.ndarray:

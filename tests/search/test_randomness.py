@@ -23,12 +23,15 @@ def test_labels_name_distinct_streams():
     assert new_state(np.int64(3), "ga") == new_state(3, "ga")
 
 
-def test_filling_equals_drawing_one_by_one():
-    together, apart, values = new_state(1), new_state(1), np.empty((41, 25))
-    fill_uniform(together, values, -2.0, 5.0)
-    assert values.ravel().tolist() == [uniform_between(apart, -2.0, 5.0) for _ in range(values.size)]
-    assert together == apart
-    assert stats.kstest(values.ravel(), stats.uniform(-2, 7).cdf).pvalue > 0.01
+def test_filled_values_are_uniform_and_independent_and_a_shorter_fill_starts_alike():
+    state, values, shorter = new_state(1), np.empty((41, 25)), np.empty(7)
+    fill_uniform(state, values, -2.0, 5.0)
+    fill_uniform(new_state(1), shorter, -2.0, 5.0)
+    flat = values.ravel()
+    assert flat[:7].tolist() == shorter.tolist()
+    assert stats.kstest(flat, stats.uniform(-2, 7).cdf).pvalue > 0.01
+    assert stats.pearsonr(flat[:-1], flat[1:]).pvalue > 0.01
+    assert not np.isclose(flat, uniform_between(state, -2.0, 5.0), rtol=1e-8).any()
 
 
 def test_integers_cover_their_range_evenly():
