@@ -1,5 +1,6 @@
 """A problem's landscape under either set of operators, with what the two have in common."""
 
+import functools
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,10 @@ from search.work import SERIAL, Workers
 def symbolic_landscape(
     problem: Problem, settings: Any, workers: Workers = SERIAL, *, measured: bool = False
 ) -> Landscape:
-    """Search with the operators that the settings belong to. Raises `NoLandscape` if nothing can start."""
+    """Search with the operators that the settings belong to. Raises `NoLandscape` if nothing can start.
+
+    A user's problem also gets its law. `measured` rows may be noisy, so some are held out to check it.
+    """
     problem.check(linear=settings.linear)
     require_reachable(problem)
     search = _search_for(settings)
@@ -38,6 +42,13 @@ def symbolic_landscape(
         "search_seconds": seconds,
         "notes": notes,
     }
+    if problem.strict_hits:
+        from search.symbolic.law import law_properties, temperature_notes  # the catalogue does without SymPy
+
+        quick = replace(settings, edge_rule="visited") if isinstance(settings, PaperSettings) else settings
+        again = functools.partial(search, settings=quick, workers=workers) if measured else None
+        common |= law_properties(landscape, problem, linear=settings.linear, seed=settings.seed, search=again)
+        notes += temperature_notes(problem)
     return replace(
         landscape,
         properties=landscape.properties | common,

@@ -82,6 +82,16 @@ class Problem:
         """The problem on the rows with these indices."""
         return replace(self, inputs=self.inputs.take(rows, axis=1), outputs=self.outputs[rows])
 
+    def thinned(self, most: int) -> "Problem":
+        """The problem on at most `most` rows, spread evenly from the target's lowest value to its highest."""
+        if len(self.outputs) <= most:
+            return self
+        return self.take(self._by_output[np.linspace(0, len(self.outputs) - 1, most).round().astype(int)])
+
+    @cached_property
+    def _by_output(self) -> np.ndarray:
+        return np.argsort(self.outputs, kind="stable")
+
     def check(self, *, linear: bool) -> None:
         """Refuse a problem on which a hit would mean nothing, or an error could not be computed."""
         needed = 2 if linear else 1
