@@ -2,15 +2,10 @@
 
 import numpy as np
 
+from search.compiled import borrowing_kernel
 from search.randomness import integer_below, uniform
 from search.symbolic.gp.growth import Breeder, random_point
-from search.symbolic.gp.nodes import (
-    borrowing_kernel,
-    copy_subtree,
-    depth_at,
-    describe,
-    surround,
-)
+from search.symbolic.gp.nodes import copy_subtree, depth_at, describe, surround
 from search.symbolic.tree import arity
 
 FUNCTION_CUT_SHARE = 0.9

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.symbolic.gp.nodes import borrowing_kernel, largest_size
+from search.compiled import borrowing_kernel
+from search.symbolic.gp.nodes import largest_size
 from search.symbolic.gp.trigonometry import sine
 from search.symbolic.tree import ADD, COS, DIVIDE, FIRST_VARIABLE, MULTIPLY, SUBTRACT
 

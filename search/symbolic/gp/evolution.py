@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from search.compiled import borrowing_kernel
 from search.randomness import RandomState, integer_below, new_state, uniform
 from search.symbolic.gp.crossovers import cross
 from search.symbolic.gp.evaluation import Evaluator, evaluator_for, predict
 from search.symbolic.gp.growth import Breeder, breeder_for, ramped_tree
 from search.symbolic.gp.mutations import mutate
-from search.symbolic.gp.nodes import NODE, borrowing_kernel, copy_subtree, largest_size, tokens_of, tree_of
+from search.symbolic.gp.nodes import NODE, copy_subtree, largest_size, tokens_of, tree_of
 from search.symbolic.gp.settings import Settings
 from search.symbolic.scoring import Target, is_hit, score
 

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from search.compiled import borrowing_kernel
 from search.randomness import RandomState, integer_below
-from search.symbolic.gp.nodes import borrowing_kernel, describe_all, largest_size
+from search.symbolic.gp.nodes import describe_all, largest_size
 from search.symbolic.gp.settings import FUNCTIONS, Settings
 from search.symbolic.tree import FIRST_VARIABLE, arity
 

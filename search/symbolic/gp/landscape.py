@@ -11,7 +11,7 @@ from search.symbolic.formula import evaluate
 from search.symbolic.gp.evolution import Run, advance, curve_evaluations
 from search.symbolic.gp.settings import Settings
 from search.symbolic.problem import Problem
-from search.symbolic.scoring import Target, is_hit, score, target_of
+from search.symbolic.scoring import Target, error_of, is_hit, score, target_of
 from search.symbolic.tree import scaled_text, tree_text
 from search.work import SERIAL, Workers
 
@@ -21,6 +21,7 @@ _PIECE = 200_000_000
 
 def run_batch(problem: Problem, settings: Settings, workers: Workers = SERIAL) -> Landscape:
     """Run GP once for each seed from 0 up. A run's result depends on neither the others nor the workers."""
+    problem.check(linear=settings.linear)
     target = target_of(problem, linear=settings.linear)
     stretch = max(_PIECE // len(problem.outputs), 1)
     carry_on = partial(advance, inputs=problem.inputs, target=target, settings=settings, stretch=stretch)
@@ -44,9 +45,9 @@ def _result(run: Run, problem: Problem, target: Target) -> dict[str, Any]:
     success = False
     if np.isfinite(error):
         expression = scaled_text(tree, intercept, slope)
-        prediction, unscaled = np.array(evaluate(expression, columns)), target._replace(linear=False)
-        error = score(prediction, unscaled)[0]
-        success = run.hit and is_hit(prediction, unscaled, error, 0.0, 1.0)
+        prediction = np.array(evaluate(expression, columns))
+        error = error_of(prediction, target)
+        success = run.hit and is_hit(prediction, target, error, 0.0, 1.0)
     return {
         "algorithm": "gp",
         "seed": run.seed,
@@ -69,6 +70,7 @@ def _summary(runs: pd.DataFrame) -> Properties:
     best = runs[runs["success"]].nsmallest(1, ["size", "error"]) if successes else runs.nsmallest(1, "error")
     return {
         "successes": successes,
+        "success_rate": successes / len(runs),
         "evaluations": evaluations,
         "evaluations_to_hit": evaluations / successes if successes else None,
         "median_error": float(runs["error"].median()),

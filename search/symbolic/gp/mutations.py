@@ -2,16 +2,10 @@
 
 import numpy as np
 
+from search.compiled import borrowing_kernel
 from search.randomness import integer_below
 from search.symbolic.gp.growth import Breeder, grow, random_point
-from search.symbolic.gp.nodes import (
-    borrowing_kernel,
-    copy_subtree,
-    depth_at,
-    describe,
-    describe_ancestors,
-    surround,
-)
+from search.symbolic.gp.nodes import copy_subtree, depth_at, describe, describe_ancestors, surround
 from search.symbolic.tree import arity
 
 

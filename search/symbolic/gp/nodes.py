@@ -8,14 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel
 from search.symbolic.tree import arity
 
 # `key` is a hash of the subtree, and a terminal has height 0.
 NODE = np.dtype([("key", "u8"), ("token", "i2"), ("size", "i2"), ("height", "i2")], align=True)
-
-# Counting references to arrays would take a large share of a run, and these kernels allocate nothing.
-borrowing_kernel = kernel(_nrt=False)
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from search.errors import require
 from search.network.model import Properties
@@ -60,8 +60,13 @@ class Settings:
         )
 
     def properties(self) -> Properties:
-        stored = asdict(self) | {"functions": list(self.functions)}
+        """Every setting, under the name that it is stored by. A landscape's `evaluations` are those spent."""
         return {
-            "scaling": "linear" if stored.pop("linear") else "none",
-            "budget": stored.pop("evaluations"),
-        } | stored
+            "scaling": "linear" if self.linear else "none",
+            "runs": self.runs,
+            "budget": self.evaluations,
+            "function_set": list(self.functions),
+            "population": self.population,
+            "depth": self.depth,
+            "mutation_rate": float(self.mutation_rate),
+        }

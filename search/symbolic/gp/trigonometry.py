@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel
 
 # Pi in three parts. The first two have 25 bits each, so their products with a count of turns are exact.
 _PI_HIGH = math.floor(math.pi * 2**23) / 2**23
@@ -15,7 +15,7 @@ _LARGEST_REDUCED = 2.0**26
 _SERIES = tuple((-1) ** term / math.factorial(2 * term + 1) for term in range(10, 0, -1))
 
 
-@kernel(_nrt=False, fastmath={"contract"})
+@borrowing_kernel(fastmath={"contract"})
 def sine(angles: np.ndarray, results: np.ndarray, cosine: bool) -> None:
     """Write the sines, or the cosines, within 5e-16 of the true values."""
     shift = 0.5 if cosine else 0.0
