@@ -1,0 +1,114 @@
+"""A file of nodes (id, fitness, basin size) with its file of edges (source, target, weight)."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ingest.readers.networks.bundles import File
+from ingest.readers.networks.graph import Listing, assemble
+from ingest.readers.networks.rows import (
+    BASIN_NAMES,
+    FITNESS_NAMES,
+    WEIGHT_NAMES,
+    has_no_data,
+    identifiers,
+    read_rows,
+)
+from ingest.readers.tables import Table
+from search.errors import LonscapeError, require
+from search.network.model import Landscape
+
+_HALF = re.compile(r"(?:(.*)[._ -])?(nodes|edges)(\.(?:txt|csv|tsv|dat|xlsx))?", re.I)
+
+_NODE_COLUMNS = {
+    "id": ("id", "node", "node_id", "name", "solution", "optimum"),
+    "fitness": FITNESS_NAMES,
+    "basin_size": (*BASIN_NAMES, "size"),
+}
+_EDGE_COLUMNS = {
+    "source": ("source", "start", "from", "id_start", "node1", "src"),
+    "target": ("target", "end", "to", "id_end", "node2", "dst"),
+    "weight": WEIGHT_NAMES,
+}
+
+
+def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File]]:
+    """The stem, the nodes and the edges of each pair among the files."""
+    halves: dict[tuple[str, str, str], dict[str, File]] = {}
+    for file in files:
+        if named := _HALF.fullmatch(file.path.name):
+            stem, half, suffix = named.groups("")
+            halves.setdefault((str(file.path.parent), stem, suffix), {})[half.lower()] = file
+    by_path = {file.path: file for file in files}
+    pairs = []
+    for (_, stem, suffix), found in halves.items():
+        present = next(iter(found.values())).path
+        exported = by_path.get(present.parent / f"{stem}{suffix}") if "edges" in found else None
+        if "edges" not in found or not (nodes := found.get("nodes", exported)):
+            missing = "nodes" if "edges" in found else "edges"
+            raise LonscapeError(
+                f"{present.name} comes without its file of {missing}. Give both, with one stem."
+            )
+        pairs.append((stem, nodes, found["edges"]))
+    return pairs
+
+
+def read_pair(nodes: File, edges: File, *, maximise: bool) -> Landscape:
+    table = read_rows(nodes)
+    identifier, fitness, basin = _find_columns(table, _NODE_COLUMNS)
+    rows = {
+        "id": identifiers(table, identifier).to_pandas(),
+        "fitness": table.numbers(fitness, required=True),
+    }
+    if basin is not None:
+        rows["basin_size"] = table.numbers(basin, required=table.header is None)
+    rows |= _named_texts(table, "key", "label")
+    return assemble(
+        Listing(pd.DataFrame(rows), table.name, table.lines), _read_edges(edges), maximise=maximise
+    )
+
+
+def _read_edges(file: File) -> Listing:
+    if has_no_data(file) and len(file.content.strip().splitlines()) < 2:
+        return Listing(
+            Landscape("", False).transitions.astype({"source": "str", "target": "str"}), "", np.empty(0)
+        )
+    table = read_rows(file)
+    source, target, weight = _find_columns(table, _EDGE_COLUMNS)
+    rows = {
+        "source": identifiers(table, source).to_pandas(),
+        "target": identifiers(table, target).to_pandas(),
+        "weight": 1.0 if weight is None else table.numbers(weight, required=True),
+    }
+    return Listing(pd.DataFrame(rows | _named_texts(table, "kind")), table.name, table.lines)
+
+
+def _find_columns(table: Table, columns: dict[str, tuple[str, ...]]) -> tuple[int, int, int | None]:
+    """The two columns that the file must have, and the one that it may."""
+    expected = ", ".join(columns)
+    if table.header is None:
+        require(
+            table.width in (2, 3),
+            f"{table.name}, line {table.lines[0]} has {table.width} values, not {expected}. "
+            "Keep just those, or name the columns in a header.",
+        )
+        return 0, 1, 2 if table.width == 3 else None
+    first, second, optional = (table.find(*names) for names in columns.values())
+    if first is None or second is None:
+        raise LonscapeError(
+            f"{table.name}, line {table.lines[0] - 1} is neither data nor a header with {expected}. "
+            "Rename its columns, or remove it."
+        )
+    require(
+        optional is not None or table.width != 3 or not table.is_numeric(2) or "weight" not in columns,
+        f"{table.name} has a column {table.header[-1]!r} that may be the weight. Name it weight, or remove it.",
+    )
+    return first, second, optional
+
+
+def _named_texts(table: Table, *names: str) -> dict[str, pd.Series]:
+    return {
+        name: table.columns[column].to_pandas() for name in names if (column := table.find(name)) is not None
+    }

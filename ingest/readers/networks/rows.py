@@ -1,0 +1,46 @@
+"""What the readers of text files share: a table of a network's lines, and the identifiers in it."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ingest.readers.networks.bundles import File
+from ingest.readers.tables import Table, read_table
+from search.errors import LonscapeError
+
+FITNESS_NAMES = ("fitness", "fit", "f", "fval", "objective", "cost", "score", "evaluation", "quality")
+BASIN_NAMES = ("basin_size", "basin.size", "basin")
+WEIGHT_NAMES = ("weight", "count", "frequency", "probability", "w")
+
+
+def read_rows(file: File) -> Table:
+    table = read_table(file.source)
+    if table.header is None:
+        # The table starts at the first full row, and takes what is above it for a title.
+        above = file.content[:100_000].splitlines()[: table.lines[0] - 1]
+        for number, line in enumerate(above, start=1):
+            if re.fullmatch(rb"\s*[-+]?\d\S*(\s+\S*\d\S*)*\s*", line):
+                raise LonscapeError(
+                    f"{table.name}, line {number} has fewer values than the {table.width} of the other lines. "
+                    "Complete it, or start it with # if it is not data."
+                )
+    return table
+
+
+def has_no_data(file: File) -> bool:
+    """Whether the file holds at most comments and a header, in which every word starts with a letter."""
+    return len(file.content) < 10_000 and not re.search(rb"(?m)^[^#\n]*?(?<!\w)\d", file.content)
+
+
+def identifiers(table: Table, column: int) -> pa.Array:
+    cells = table.columns[column]
+    if (row := pc.index(cells, "").as_py()) >= 0:
+        raise table.error(row, column, "names nothing. Fill it in, or delete the line.")
+    if (row := pc.index(pc.match_substring_regex(cells, r"^\d(?:[.,]\d+)?E\+\d\d+$"), True).as_py()) >= 0:
+        raise table.error(
+            row,
+            column,
+            "is an identifier that a spreadsheet has rounded. Use the file as it was before that.",
+        )
+    return cells

@@ -1,0 +1,115 @@
+"""One file of search runs: a line for each step, or for each solution visited."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ingest.readers.networks.bundles import File
+from ingest.readers.networks.rows import FITNESS_NAMES, identifiers, read_rows
+from ingest.readers.tables import Table
+from search.errors import LonscapeError
+
+Purpose = Literal["log", "trajectories"]
+
+_RUN_NAMES = ("run", "run_id", "runs", "trial", "seed")
+_SOLUTION_NAMES = ("solution", "node", "sol", "location", "id")
+_SHAPES = "`run fitness solution`, `fitness1 node1 fitness2 node2`, or the latter after a run"
+
+
+class OtherContent(LonscapeError):
+    """The file is a table, but not one of runs."""
+
+
+@dataclass
+class RunFile:
+    file: File
+    purpose: Purpose | None  # None where the shape suits both
+    runs: pa.Array | None  # None where the file is one run
+    algorithms: pa.Array | None  # None where the file is one algorithm
+    # One column of each for a line per solution, and two for a line per step
+    solutions: list[pa.Array]
+    fitness: list[np.ndarray]
+
+
+def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
+    """`trust_shape` takes a file without a header at its width, even if its values look like something else."""
+    table = read_rows(file)
+    run, pairs = _named_columns(table) or _columns_by_place(table)
+    if len(pairs) == 1 or (run is not None and table.find("solution1") is not None):
+        purpose: Purpose | None = "trajectories"
+    else:
+        purpose = "log" if table.header or run is None else None
+    algorithm = table.find("algorithm")
+    read = RunFile(
+        file,
+        purpose if algorithm is None else "trajectories",
+        None if run is None else identifiers(table, run),
+        None if algorithm is None else identifiers(table, algorithm),
+        [identifiers(table, solution) for _, solution in pairs],
+        [table.numbers(fitness, required=True) for fitness, _ in pairs],
+    )
+    if table.header is None and run is not None:
+        _check_run_numbers(table, run)
+    if table.header is None and not trust_shape and (doubt := _doubt(read)):
+        raise OtherContent(
+            f"{table.name} has no header, and {doubt}. Add a header that names {_SHAPES}; "
+            "write each solution without the separator in it."
+        )
+    return read
+
+
+def _named_columns(table: Table) -> tuple[int | None, list[tuple[int, int]]] | None:
+    """The column of the run, and those of each fitness with its solution."""
+    run = table.find(*_RUN_NAMES)
+    for endings in (("1", "2"), ("",)):
+        found = [
+            [table.find(*(name + ending for name in names)) for names in (FITNESS_NAMES, _SOLUTION_NAMES)]
+            for ending in endings
+        ]
+        pairs = [
+            (fitness, solution) for fitness, solution in found if fitness is not None and solution is not None
+        ]
+        if len(pairs) == len(endings) and (run is not None or len(pairs) == 2):
+            return run, pairs
+    return None
+
+
+def _columns_by_place(table: Table) -> tuple[int | None, list[tuple[int, int]]]:
+    first = table.width % 2
+    pairs = [(column, column + 1) for column in range(first, table.width, 2)]
+    fits = table.width in (3, 4, 5)
+    if fits and table.header:
+        run = table.find(*_RUN_NAMES)
+        # Four columns of which one is the run are no step.
+        fits = run == (0 if first else None) and all(table.is_numeric(fitness) for fitness, _ in pairs)
+        fits = fits and all(table.find(*FITNESS_NAMES) != solution for _, solution in pairs)
+    if fits:
+        return 0 if first else None, pairs
+    found = f"the columns {', '.join(table.header)[:80]}" if table.header else f"{table.width} values"
+    raise OtherContent(
+        f"{table.name}, line {table.lines[0] - bool(table.header)} has {found}, but a file of runs has {_SHAPES}. "
+        "Name nodes and edges NAME.nodes and NAME.edges, and give a fitness table to `lonscape ingest table`."
+    )
+
+
+def _check_run_numbers(table: Table, column: int) -> None:
+    is_whole = pc.match_substring_regex(table.columns[column], r"^\d+(?:\.0*)?$")
+    if (row := pc.index(is_whole, False).as_py()) >= 0:
+        raise table.error(
+            row, column, "is not the number of a run. Correct it, or name the columns in a header."
+        )
+
+
+def _doubt(read: RunFile) -> str | None:
+    """Why the file may be a list of edges, a fitness table or vectors that were split at their commas."""
+    lines = len(read.solutions[0])
+    if lines < 10:
+        return None
+    if len(read.solutions) == 1 and pc.count_distinct(read.runs).as_py() == lines:
+        return "no run has a second line"
+    if any(pc.any(pc.match_substring_regex(cells, r"^-?\d*\.\d+$")).as_py() for cells in read.solutions):
+        return "has decimal numbers where solutions should be"
+    return None

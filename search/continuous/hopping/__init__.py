@@ -1,0 +1,1 @@
+"""Samples the local optima network of a continuous function by basin hopping."""
