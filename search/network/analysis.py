@@ -118,7 +118,8 @@ def _descents(landscape: Landscape, hit: np.ndarray) -> Properties:
 
 def _notes(measured: Properties) -> list[str]:
     notes = []
-    if titles := [METRICS[name].title.lower() for name in measured["estimates"]]:
+    # The z-scores rest on random graphs in any case.
+    if titles := [METRICS[name].title.lower() for name in measured["estimates"] if not name.endswith("_z")]:
         notes.append(f"Estimated from a sample, as the landscape is large: {', '.join(titles)}.")
     if (unseen := measured.get("unseen_optima", 0)) >= 1:
         notes.append(f"The sample has probably missed {float(f'{unseen:.2g}'):,.0f} or more optima.")

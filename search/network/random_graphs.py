@@ -8,8 +8,8 @@ import numpy as np
 
 from search.compiled import kernel
 
-# Each edge is then picked ten times between one graph and the next.
-_SWAPS_PER_EDGE = 5
+# Between one graph and the next, each edge takes part in about twice as many successful swaps.
+_SWAPS_PER_EDGE = 3
 
 
 def uniform_graphs(nodes: int, edges: int, count: int, random: np.random.Generator) -> np.ndarray:
@@ -21,14 +21,33 @@ def uniform_graphs(nodes: int, edges: int, count: int, random: np.random.Generat
     return np.stack([pair - high * (high - 1) // 2, high], axis=-1)
 
 
-def rewired_graphs(nodes: int, pairs: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """Rewire `pairs` in place, keeping every degree, and return `count` of the graphs on the way."""
-    graphs = np.empty((count, len(pairs), 2), np.int64)
-    # A slot per possible edge where that is cheap. Otherwise a few share one, and a swap that would have
-    # been allowed is now and then turned down.
-    occupied = np.zeros(min(nodes * nodes, max(64 * len(pairs) + 1, 1 << 20)), np.uint8)
-    _rewire(pairs, occupied, nodes, graphs, _SWAPS_PER_EDGE * len(pairs), random)
-    return graphs
+class Rewiring:
+    """A walk through the graphs with the degrees of a given one, by swapping the ends of two edges."""
+
+    def __init__(self, nodes: int, pairs: np.ndarray, random: np.random.Generator) -> None:
+        self._nodes, self._random = nodes, random
+        density = 2 * len(pairs) / max(nodes * (nodes - 1), 1)
+        # Most swaps in a dense graph would double an edge, so the edges that it lacks are swapped instead.
+        self._dense = density > 0.5
+        self._pairs = _complements(nodes, pairs[None])[0] if self._dense else pairs.copy()
+        self._attempts = int(_SWAPS_PER_EDGE * len(self._pairs) / max(density, 1 - density) ** 2)
+
+    def draw(self, count: int) -> np.ndarray:
+        """The next `count` graphs, in an array of shape (count, edges, 2)."""
+        edges = len(self._pairs)
+        graphs = np.empty((count, edges, 2), np.int64)
+        # A slot per possible edge where that is cheap. Otherwise some share one, and now and then a swap
+        # that would have been allowed is turned down.
+        occupied = np.zeros(min(self._nodes**2, max(32 * edges + 1, 1 << 20)), np.uint8)
+        _rewire(self._pairs, occupied, self._nodes, graphs, self._attempts, self._random)
+        return _complements(self._nodes, graphs) if self._dense else graphs
+
+
+def _complements(nodes: int, graphs: np.ndarray) -> np.ndarray:
+    absent = np.tile(np.tri(nodes, k=-1, dtype=bool), (len(graphs), 1, 1))
+    graph, one, other = np.arange(len(graphs))[:, None], graphs[..., 0], graphs[..., 1]
+    absent[graph, one, other] = absent[graph, other, one] = False
+    return np.column_stack(absent.nonzero()[1:]).reshape(len(graphs), -1, 2)
 
 
 @kernel(inline="always")

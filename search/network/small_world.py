@@ -6,12 +6,12 @@ import numpy as np
 
 from search.network.edges import Edges
 from search.network.model import Properties
-from search.network.random_graphs import rewired_graphs, uniform_graphs
+from search.network.random_graphs import Rewiring, uniform_graphs
 from search.network.structure import Effort, measure
 
 SEED = 0
 MOST_GRAPHS = 100
-FEWEST_GRAPHS = 3
+FEWEST_GRAPHS = 5
 
 # Effort is counted in visits to an edge rather than in seconds, so that results are the same everywhere.
 _VISITS_FOR_THE_NETWORK = 4e8
@@ -25,11 +25,10 @@ Draw = Callable[[int], np.ndarray]
 def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, np.ndarray]]:
     """The properties and the per-node columns of an undirected simple graph with at least one node."""
     random = np.random.default_rng(SEED)
-    order = random.permutation(nodes)
     pairs = edges.pairs()
     degree = np.bincount(pairs.ravel(), minlength=nodes)
     effort = Effort.within(_VISITS_FOR_THE_NETWORK, degree)
-    own = measure(nodes, pairs[None], effort, order)
+    own = measure(nodes, pairs[None], effort, random)
     clustering, path_length, components, share = (getattr(own, name).item() for name in _MEASURED)
 
     count = int(np.clip(_EDGES_PER_BASELINE // (nodes + edges.size), FEWEST_GRAPHS, MOST_GRAPHS))
@@ -39,11 +38,11 @@ def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, n
         if edges.size in (0, nodes * (nodes - 1) // 2):  # There is no other graph of this size.
             return {name: np.repeat(getattr(own, name), count) for name in _MEASURED}
         batches = [count] if count > FEWEST_GRAPHS else [1] * count
-        measured = [measure(nodes, draw(batch), baseline_effort, order) for batch in batches]
+        measured = [measure(nodes, draw(batch), baseline_effort, random) for batch in batches]
         return {name: np.concatenate([getattr(each, name) for each in measured]) for name in _MEASURED}
 
     uniform = baseline(lambda batch: uniform_graphs(nodes, edges.size, batch, random))
-    rewired = baseline(lambda batch: rewired_graphs(nodes, pairs, batch, random))
+    rewired = baseline(Rewiring(nodes, pairs, random).draw)
 
     properties: Properties = {
         "density": 2 * edges.size / (nodes * (nodes - 1)) if nodes > 1 else None,
@@ -77,7 +76,12 @@ def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, n
     else:
         estimates.append("clustering")
     if effort.sources < np.count_nonzero(own.component == 0):
-        estimates += ["path_length"] * (components == 1) + ["largest_component_path_length"]
+        estimates += ["path_length", "largest_component_path_length"]
+    if baseline_effort.clustered < nodes:
+        estimates.append("clustering_z")
+    if baseline_effort.sources < nodes:
+        estimates.append("path_length_z")
+    estimates = [name for name in estimates if properties[name] is not None]
     return properties | {"estimates": estimates}, columns
 
 

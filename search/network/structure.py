@@ -26,6 +26,9 @@ class Effort:
             max(int(operations / per_search), 8),
         )
 
+    def is_sample(self, nodes: int) -> bool:
+        return min(self.clustered, self.sources) < nodes
+
 
 @dataclass(frozen=True)
 class Structure:
@@ -48,25 +51,28 @@ class Structure:
         return (self.component == 0).mean(axis=1)
 
 
-def measure(nodes: int, graphs: np.ndarray, effort: Effort, order: np.ndarray) -> Structure:
-    """Measure graphs given as an array of shape (graphs, edges, 2), sampling the first nodes of `order`.
+def measure(nodes: int, graphs: np.ndarray, effort: Effort, random: np.random.Generator) -> Structure:
+    """Measure graphs given as an array of shape (graphs, edges, 2), each on its own sample of nodes.
 
     They go to igraph side by side as one graph, since a call costs more than a small graph does.
     """
-    offsets = nodes * np.arange(len(graphs))[:, None]
-    union = as_graph(nodes * len(graphs), (graphs + offsets[:, :, None]).reshape(-1, 2))
-    component = _by_size(component_numbers(union).reshape(-1, nodes))
+    count = len(graphs)
+    node = np.arange(count * nodes).reshape(count, nodes)
+    union = as_graph(count * nodes, (graphs + node[:, :1, None]).reshape(-1, 2))
+    component = _by_size(component_numbers(union).reshape(count, nodes))
+    if effort.is_sample(nodes):
+        node = random.permuted(node, axis=1)
 
-    clustered = None if effort.clustered >= nodes else (order[: effort.clustered] + offsets).ravel().tolist()
-    local_clustering = np.reshape(union.transitivity_local_undirected(clustered, mode="zero"), (-1, 1))
+    clustered = None if effort.clustered >= nodes else node[:, : effort.clustered].ravel().tolist()
+    local_clustering = np.reshape(union.transitivity_local_undirected(clustered, mode="zero"), (count, -1))
 
-    in_largest = component[:, order] == 0
-    graph, place = np.nonzero(in_largest & (in_largest.cumsum(axis=1) <= effort.sources))
+    in_largest = component.ravel()[node] == 0
+    sources = node[in_largest & (in_largest.cumsum(axis=1) <= effort.sources)]
     # Closeness is the reciprocal of the mean distance to the nodes within reach, and NaN if there are none.
-    closeness = np.array(union.closeness((graph * nodes + order[place]).tolist()))
+    closeness = np.array(union.closeness(sources.tolist()))
     distance = np.where(np.isnan(closeness), 0.0, 1 / closeness)
-    path_length = np.bincount(graph, distance) / np.bincount(graph)
-    return Structure(local_clustering.reshape(len(graphs), -1), component, path_length)
+    path_length = np.bincount(sources // nodes, distance) / np.bincount(sources // nodes)
+    return Structure(local_clustering, component, path_length)
 
 
 def _by_size(component: np.ndarray) -> np.ndarray:
