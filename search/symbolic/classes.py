@@ -34,7 +34,9 @@ def function_classes(optima: pd.DataFrame, problem: Problem) -> np.ndarray:
             continue
         values = np.array([np.broadcast_to(evaluate(expressions[each], probes), _PROBES) for each in group])
         while len(group):
-            same = np.isclose(values, values[:1], _TOLERANCE, _TOLERANCE * typical, equal_nan=True).all(axis=1)
+            same = np.isclose(values, values[:1], _TOLERANCE, _TOLERANCE * typical, equal_nan=True).all(
+                axis=1
+            )
             classes[group[same]], count = count, count + 1
             group, values = group[~same], values[~same]
     return classes

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -28,18 +27,20 @@ class UnitSystem(NamedTuple):
 
 
 def unit_system(variables: Sequence[Signature], target: Signature) -> UnitSystem:
-    rows = [[*map(Fraction, row)] for row in zip(*variables, target, strict=True)]
+    rows = []
+    for exponents in zip(*variables, target, strict=True):
+        common_denominator = math.lcm(*(each.denominator for each in exponents))
+        rows.append([each.numerator * common_denominator // each.denominator for each in exponents])
     echelon = []
     for column in reversed(range(len(variables))):
         pivot = next((row for row in rows if row[column]), None)
         if pivot is not None:
             rows = [
-                [own - other * row[column] / pivot[column] for own, other in zip(row, pivot, strict=True)]
+                [own * pivot[column] - other * row[column] for own, other in zip(row, pivot, strict=True)]
                 for row in rows
                 if row is not pivot
             ]
-            common_denominator = math.lcm(*(value.denominator for value in pivot))
-            echelon.append([int(value * common_denominator) for value in pivot])
+            echelon.append([value // math.gcd(*pivot) for value in pivot])
     require(
         all(abs(value) < _LARGEST_COEFFICIENT for row in echelon for value in row),
         "The exponents of the units have too many digits. Write them as short fractions, such as m^(1/3).",

@@ -12,6 +12,7 @@ from search.symbolic.dagp.descended_edges import descended_edges
 from search.symbolic.dagp.descents import Descents
 from search.symbolic.dagp.settings import MOVES, Settings
 from search.symbolic.dagp.space import Space, Tree
+from search.symbolic.dagp.step import EXACT_ERROR
 from search.symbolic.dagp.visited_edges import neighbour_pairs
 from search.symbolic.problem import Problem
 from search.symbolic.tree import scaled_text, tree_text
@@ -30,7 +31,7 @@ def search_landscape(problem: Problem, settings: Settings, workers: Workers = SE
     # The model wants the optima first; the best lead, and the smallest among equals.
     searched = list(descents.numbers)
     is_member = np.array([bool(following) for following in descents.next_trees])
-    errors = np.where(steps["error"] <= 1e-18, 0, steps["error"]).astype(np.float32)
+    errors = np.where(steps["error"] <= EXACT_ERROR, 0, steps["error"]).astype(np.float32)
     order = np.lexsort(([len(tree) for tree in searched], errors, ~steps["hit"], is_member))
     trees, steps, optimum_count = (
         [searched[number] for number in order],
@@ -70,8 +71,8 @@ def search_landscape(problem: Problem, settings: Settings, workers: Workers = SE
             optima | {"hit": steps["hit"][:optimum_count], "basin_size": np.bincount(basins)}
         ),
         members=pd.DataFrame(members | {"basin": np.array(basins[optimum_count:], np.int64)}),
-        steps=_move_table(moves),
-        neighbours=_move_table(pairs),
+        steps=_edge_table(moves, "move"),
+        neighbours=_edge_table(pairs, "move"),
         transitions=_edge_table(weights, "weight"),
     )
 
@@ -140,11 +141,9 @@ def _solution_columns(
 
 
 def _edge_table(edges: Mapping[tuple[int, int], int], column: str) -> pd.DataFrame:
-    rows = np.array([(*pair, value) for pair, value in sorted(edges.items())], np.int64).reshape(-1, 3)
-    return pd.DataFrame(rows, columns=["source", "target", column])
-
-
-def _move_table(moves: Mapping[tuple[int, int], int]) -> pd.DataFrame:
-    table = _edge_table(moves, "move")
-    table["move"] = np.array(MOVES, object)[table["move"].to_numpy()]
-    return table
+    """A `move` column is given as numbers, and stored as names."""
+    sources, targets = np.array(list(edges), np.int64).reshape(-1, 2).T
+    values = np.array(list(edges.values()), np.int64)
+    order = np.lexsort((targets, sources))
+    values = np.array(MOVES, object)[values] if column == "move" else values
+    return pd.DataFrame({"source": sources[order], "target": targets[order], column: values[order]})

@@ -1,22 +1,27 @@
 """Rules neighbours out without building them.
 
 Above a site there are only + − × ÷, so on each row the root is (a·q + b) / (c·q + d) of a move's operand q.
-The squared residual over some rows is a lower bound on that over all, with or without linear scaling. These
-bounds only ever drop a neighbour: whatever they leave, NaN included, is scored directly.
+The squared residual over some rows is a lower bound on that over all, with or without linear scaling. A first
+pass in single precision and a second in double each allow for their rounding, and only ever drop a neighbour:
+whatever they leave, NaN included, is scored directly.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel, kernel
 from search.symbolic.dagp.settings import REPLACE, SUBTRACT_TERM
 from search.symbolic.dagp.sites import takes_integer
 from search.symbolic.scoring import Target
 from search.symbolic.tree import ADD, DIVIDE, MULTIPLY, SUBTRACT
 
-SCREENING_ROWS = 16
-BLOCK = 256
+SCREENING_ROWS = 128
+# Products of two numbers below this, and above its reciprocal, are safe in single precision.
+SINGLE_RANGE = 1e18
+BLOCK = 512
+# Blocks are read in whole vectors, so tables keep this many spare operands at their end.
+LANES = 8
 # The bounds allow for rounding, so sums may be reordered and fused.
 _LOOSE = {"reassoc", "nsz", "contract"}
 
@@ -33,15 +38,14 @@ class Rows(NamedTuple):
     rounding: float  # the relative error that a sum over the rows may have
 
 
-@kernel(fastmath=_LOOSE)
-def site_map(
-    tokens: np.ndarray, ends: np.ndarray, values: np.ndarray, site: int, rows: int, out: np.ndarray
-) -> bool:
-    """Write a, b, c, d of the root as a function of the site's value. Return whether c is 0 and d is 1."""
+@borrowing_kernel(fastmath=_LOOSE)
+def site_map(tokens: np.ndarray, ends: np.ndarray, values: np.ndarray, site: int, out: np.ndarray) -> None:
+    """Write a, b, c, d of the root as a function of the site's value."""
+    rows = values.shape[1]
     a, b, c, d = out[0], out[1], out[2], out[3]
     for row in range(rows):
         a[row], b[row], c[row], d[row] = 1.0, 0.0, 0.0, 1.0
-    node, affine = 0, True
+    node = 0
     while node != site:
         operator, right = tokens[node], ends[node + 1]
         in_left = site < right
@@ -56,7 +60,6 @@ def site_map(
                 a[row] *= reciprocal
                 c[row] *= reciprocal
         elif operator == DIVIDE:
-            affine = False
             for row in range(rows):
                 a[row], b[row], c[row], d[row] = b[row], a[row] * other[row], d[row], c[row] * other[row]
         else:
@@ -68,7 +71,6 @@ def site_map(
                 a[row] *= own_sign
                 c[row] *= own_sign
         node = node + 1 if in_left else right
-    return affine
 
 
 @kernel(inline="always")
@@ -80,92 +82,146 @@ def _site_value(move: int, subtree: float) -> tuple[float, float]:
 
 
 @kernel(inline="always")
-def _fits_worse(
-    total: float, squares: float, products: float, count: int, mean: float, spare: float, rounding: float
+def _is_worse(
+    total: float,
+    squares: float,
+    products: float,
+    seen: int,
+    rounding: float,
+    rows: Rows,
+    linear: bool,
+    limit: float,
 ) -> bool:
-    """Whether a line fitted to these sums explains less than `spare` of the target's sum of squares."""
-    covariance = products - total * mean
-    spread = squares * (1.0 - rounding) - total * total * (1.0 / count)
-    return (spare > 0) & (covariance * covariance + 1e-300 < spare * spread)
+    """Whether sums over the first `seen` rows, with this relative error, put the error above `limit`.
+
+    They are sums of the prediction under linear scaling, and of the standardised residual without.
+    """
+    allowed = limit * len(rows.standardised)
+    surely_squares = squares - rounding * (1.0 + squares)
+    covariance = products - total * rows.running_means[seen]
+    spare = rows.running_squares[seen] - allowed
+    fits_worse = (spare > 0) & (
+        covariance * covariance < spare * (surely_squares - total * total * (1.0 / seen))
+    )
+    return fits_worse if linear else surely_squares > allowed
 
 
-@kernel(fastmath=_LOOSE)
+@borrowing_kernel(fastmath=_LOOSE)
+def standardise(root: np.ndarray, target: Target, shifts: np.ndarray) -> float:
+    """Fill in shifts, and return a scale, that bring (prediction - shift) * scale near 1 for nearby trees."""
+    if not target.linear:
+        for row in range(len(root)):
+            shifts[row] = target.values[row]
+        return 1.0 / np.sqrt(target.variance)
+    total = squares = 0.0
+    for row in range(len(root)):
+        total += root[row]
+        squares += root[row] * root[row]
+    for row in range(len(root)):
+        shifts[row] = total / len(root)
+    return np.sqrt(len(root) / (squares * (1 + 1e-12) - total * total / len(root)))
+
+
+@borrowing_kernel(fastmath=_LOOSE)
+def move_map(
+    mapping: np.ndarray,
+    subtree: np.ndarray,
+    move: int,
+    unit: float,
+    shifts: np.ndarray,
+    scale: float,
+    out: np.ndarray,
+) -> None:
+    """In single precision, a, b, c, d of the standardised root as a function of a move's operand / `unit`."""
+    for row in range(out.shape[1]):
+        factor, offset = _site_value(move, subtree[row])
+        c, d = mapping[2, row] * factor * unit, mapping[2, row] * offset + mapping[3, row]
+        a = (mapping[0, row] * factor * unit - shifts[row] * c) * scale
+        b = (mapping[0, row] * offset + mapping[1, row] - shifts[row] * d) * scale
+        # With |b| + |d| = 1, the size of 1 / (c·q + d) tells how far cancellation can magnify rounding.
+        norm = 1.0 / (abs(b) + abs(d))
+        in_range = (abs(a) + abs(c)) * norm < SINGLE_RANGE
+        out[0, row] = a * norm if in_range else np.nan
+        out[1, row], out[2, row], out[3, row] = b * norm, c * norm, d * norm
+
+
+@borrowing_kernel(fastmath=_LOOSE)
 def screen_block(
     screening: np.ndarray,
     first: int,
     count: int,
     mapping: np.ndarray,
-    affine: bool,
-    subtree: np.ndarray,
-    move: int,
     rows: Rows,
-    target: Target,
+    linear: bool,
     limit: float,
     sums: np.ndarray,
     dropped: np.ndarray,
 ) -> None:
-    """Mark the operands whose error is above `limit` on the evidence of the screening rows alone."""
-    totals, squares, products = sums[0], sums[1], sums[2]
-    for lane in range(count):
-        totals[lane] = squares[lane] = products[lane] = 0.0
-    for row in range(len(screening)):
-        scale, offset = _site_value(move, subtree[row])
-        a, b = mapping[0, row] * scale, mapping[0, row] * offset + mapping[1, row]
-        c, d = mapping[2, row] * scale, mapping[2, row] * offset + mapping[3, row]
-        operands = screening[row, first : first + count]
-        if target.linear:
-            wanted = rows.standardised[row]
-            for lane in range(count):
-                value = a * operands[lane] + b
-                if not affine:
-                    value /= c * operands[lane] + d
-                totals[lane] += value
-                squares[lane] += value * value
-                products[lane] += value * wanted
+    """Mark the operands whose error is above `limit` on the evidence of the screening rows."""
+    totals, squares, products, magnifications = sums[0], sums[1], sums[2], sums[3]
+    lanes = (count + LANES - 1) // LANES * LANES
+    for lane in range(lanes):
+        totals[lane] = squares[lane] = products[lane] = magnifications[lane] = 0
+    one, steady_magnification = np.float32(1), 0.0
+    # Two rows a pass halve the loads and stores of the sums.
+    for row in range(0, len(screening), 2):
+        q0, q1 = screening[row, first : first + lanes], screening[row + 1, first : first + lanes]
+        a0, b0, c0, d0, wanted0 = _column(mapping, row)
+        a1, b1, c1, d1, wanted1 = _column(mapping, row + 1)
+        if c0 == 0 and c1 == 0:
+            reciprocal0, reciprocal1 = one / d0, one / d1
+            steady_magnification += reciprocal0 * reciprocal0 + reciprocal1 * reciprocal1
+            a0, b0, a1, b1 = a0 * reciprocal0, b0 * reciprocal0, a1 * reciprocal1, b1 * reciprocal1
+            for lane in range(lanes):
+                value0, value1 = a0 * q0[lane] + b0, a1 * q1[lane] + b1
+                totals[lane] += value0 + value1
+                squares[lane] += value0 * value0 + value1 * value1
+                products[lane] += value0 * wanted0 + value1 * wanted1
         else:
-            wanted = target.values[row]
-            for lane in range(count):
-                value = a * operands[lane] + b
-                if not affine:
-                    value /= c * operands[lane] + d
-                squares[lane] += (value - wanted) ** 2
-    seen, allowed = len(screening), limit * len(target.values)
-    if target.linear:
-        mean, spare = rows.running_means[seen], rows.running_squares[seen] - allowed
-        for lane in range(count):
-            dropped[lane] = _fits_worse(
-                totals[lane], squares[lane], products[lane], seen, mean, spare, rows.rounding
-            )
-    else:
-        for lane in range(count):
-            dropped[lane] = squares[lane] > allowed * target.variance
+            for lane in range(lanes):
+                reciprocal0, reciprocal1 = one / (c0 * q0[lane] + d0), one / (c1 * q1[lane] + d1)
+                value0, value1 = (a0 * q0[lane] + b0) * reciprocal0, (a1 * q1[lane] + b1) * reciprocal1
+                magnifications[lane] += reciprocal0 * reciprocal0 + reciprocal1 * reciprocal1
+                totals[lane] += value0 + value1
+                squares[lane] += value0 * value0 + value1 * value1
+                products[lane] += value0 * wanted0 + value1 * wanted1
+    for lane in range(count):
+        rounding = 3e-5 + 2e-6 * np.sqrt(magnifications[lane] + steady_magnification)
+        dropped[lane] = _is_worse(
+            totals[lane], squares[lane], products[lane], len(screening), rounding, rows, linear, limit
+        )
 
 
-@kernel(fastmath=_LOOSE)
+@kernel(inline="always")
+def _column(mapping: np.ndarray, row: int) -> tuple[float, float, float, float, float]:
+    return mapping[0, row], mapping[1, row], mapping[2, row], mapping[3, row], mapping[4, row]
+
+
+@borrowing_kernel(fastmath=_LOOSE)
 def exceeds(
     exponents: np.ndarray,
     factor: float,
     mapping: np.ndarray,
     subtree: np.ndarray,
     move: int,
+    shifts: np.ndarray,
+    scale: float,
     rows: Rows,
-    target: Target,
+    linear: bool,
     limit: float,
     operand: np.ndarray,
 ) -> bool:
-    """Whether one neighbour's error is above `limit`, reading no more blocks of rows than it takes."""
-    all_rows = len(target.values)
-    allowed, zero = limit * all_rows, rows.powers.shape[1] // 2
+    """Whether one neighbour's error is above `limit`, in double precision and on as many rows as it takes."""
+    zero = rows.powers.shape[1] // 2
     total = squares = products = 0.0
-    for first in range(0, all_rows, BLOCK):
-        end = min(first + BLOCK, all_rows)
-        count = end - first
-        for row in range(count):
+    for first in range(0, len(subtree), BLOCK):
+        end = min(first + BLOCK, len(subtree))
+        for row in range(end - first):
             operand[row] = factor
         for variable in range(len(exponents)):
             if exponents[variable]:
                 power = rows.powers[variable, zero + exponents[variable], first:end]
-                for row in range(count):
+                for row in range(end - first):
                     operand[row] *= power[row]
         a, b, c, d = (
             mapping[0, first:end],
@@ -173,19 +229,14 @@ def exceeds(
             mapping[2, first:end],
             mapping[3, first:end],
         )
-        own, wanted, standardised = subtree[first:end], target.values[first:end], rows.standardised[first:end]
-        shift = 0.0 if target.linear else 1.0
-        for row in range(count):
-            scale, offset = _site_value(move, own[row])
-            site = scale * operand[row] + offset
-            value = (a[row] * site + b[row]) / (c[row] * site + d[row]) - shift * wanted[row]
+        own, shift, wanted = subtree[first:end], shifts[first:end], rows.standardised[first:end]
+        for row in range(end - first):
+            multiple, offset = _site_value(move, own[row])
+            site = multiple * operand[row] + offset
+            value = ((a[row] * site + b[row]) / (c[row] * site + d[row]) - shift[row]) * scale
             total += value
             squares += value * value
-            products += value * standardised[row]
-        if target.linear:
-            spare = rows.running_squares[end] - allowed
-            if _fits_worse(total, squares, products, end, rows.running_means[end], spare, rows.rounding):
-                return True
-        elif squares > allowed * target.variance:
+            products += value * wanted[row]
+        if _is_worse(total, squares, products, end, rows.rounding, rows, linear, limit):
             return True
     return False

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel, kernel
 from search.symbolic.dagp.settings import ADD_TERM, DIVIDE_BY, MULTIPLY_BY, REPLACE
 from search.symbolic.monomials import write_monomial
 from search.symbolic.tree import ADD, DIVIDE, FIRST_INTEGER, FIRST_VARIABLE, INTEGER_ZERO, MULTIPLY, SUBTRACT
@@ -59,10 +59,10 @@ def site_exponents(tokens: np.ndarray, ends: np.ndarray, variables: int) -> np.n
 
 @kernel(inline="always")
 def takes_integer(move: int) -> bool:
-    return move == MULTIPLY_BY or move == DIVIDE_BY  # noqa: SIM109
+    return move == MULTIPLY_BY or move == DIVIDE_BY
 
 
-@kernel
+@borrowing_kernel
 def operand_room(rules: Rules, size: int, site: int, end: int, move: int) -> int:
     """The largest operand with which a move at a site keeps within the size limit; 0 if there is no move."""
     if not rules.allowed[move] or (move == REPLACE and site == 0 and not rules.replace_root):
@@ -79,7 +79,7 @@ def largest_monomial(rules: Rules, size: int, site: int, end: int) -> int:
     return room
 
 
-@kernel
+@borrowing_kernel
 def write_neighbour(
     tokens: np.ndarray,
     site: int,
@@ -110,7 +110,7 @@ def copy_tokens(tokens: np.ndarray, first: int, end: int, out: np.ndarray, posit
     return position + end - first
 
 
-@kernel
+@borrowing_kernel
 def evaluate_sites(tokens: np.ndarray, inputs: np.ndarray, values: np.ndarray, stack: np.ndarray) -> None:
     """Fill in the value of every subtree on every row. Where any is not finite, neither is the root."""
     rows = inputs.shape[1]

@@ -4,8 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.compiled import kernel
-from search.symbolic.dagp.screening import BLOCK, Rows, exceeds, screen_block, site_map
+from search.compiled import borrowing_kernel, kernel
+from search.symbolic.dagp.screening import (
+    BLOCK,
+    Rows,
+    exceeds,
+    move_map,
+    screen_block,
+    site_map,
+    standardise,
+)
 from search.symbolic.dagp.settings import MOVES
 from search.symbolic.dagp.sites import Rules, evaluate_sites, mark_sites, takes_integer, write_neighbour
 from search.symbolic.dagp.tables import Tables, find_table, operands
@@ -28,6 +36,11 @@ STEP = np.dtype(
         ("next_size", "i8"),
     ]
 )
+_CONTENDER = np.dtype(
+    [("position", "i8"), ("error", "f8"), ("site", "i8"), ("move", "i8"), ("operand", "i8")]
+)
+# Those held are within 1e-9 of each other, yet each better than all before it: in practice a handful.
+_MOST_CONTENDERS = 4096
 
 
 class _Scratch(NamedTuple):
@@ -35,11 +48,15 @@ class _Scratch(NamedTuple):
     codes: np.ndarray
     values: np.ndarray
     mapping: np.ndarray
+    shifts: np.ndarray
+    single: np.ndarray  # a move's a, b, c, d, then the standardised target
     sums: np.ndarray
     dropped: np.ndarray
+    operand: np.ndarray
     neighbour: np.ndarray
     neighbour_values: np.ndarray
     stack: np.ndarray
+    contenders: np.ndarray
 
 
 def take_steps(
@@ -52,11 +69,15 @@ def take_steps(
         codes=np.empty(most, np.int64),
         values=np.empty((most, row_count)),
         mapping=np.empty((4, row_count)),
-        sums=np.empty((4, BLOCK)),
+        shifts=np.empty(row_count),
+        single=np.tile(rows.standardised[: len(tables.screening)].astype(np.float32), (5, 1)),
+        sums=np.empty((4, BLOCK), np.float32),
         dropped=np.empty(BLOCK, np.bool_),
+        operand=np.empty(BLOCK),
         neighbour=np.empty(most, np.int16),
         neighbour_values=np.empty((most, row_count)),
         stack=np.empty(most, np.int64),
+        contenders=np.empty(_MOST_CONTENDERS, _CONTENDER),
     )
     steps, next_trees = np.zeros(len(trees), STEP), np.zeros_like(trees)
     _take_steps(trees, sizes, rules, tables, rows, target, scratch, steps, next_trees)
@@ -68,7 +89,7 @@ def _with_tolerance(error: float) -> float:
     return error + (1e-9 * error + 1e-18)
 
 
-@kernel
+@borrowing_kernel
 def _take_steps(
     trees: np.ndarray,
     sizes: np.ndarray,
@@ -92,34 +113,26 @@ def _take_steps(
         # Hundreds of neighbours may be the same function as the tree. The first cutoff spares scoring them;
         # the second is for the rare improvement so slight that one of them is within its tolerance.
         for cutoff in (error * (1 - 5e-10), error * (1 + 1e-6)):
-            contenders, lowest = _contenders(tokens, cutoff, rules, tables, rows, target, scratch, step)
+            lowest, earliest = _scan(tokens, cutoff, rules, tables, rows, target, scratch, step)
             if not cutoff * (1 - 1e-10) < _with_tolerance(lowest) < error:
                 break
         if _with_tolerance(lowest) < error:
-            earliest = step["neighbours"] + 1
-            for position, contender_error, site, move, operand in contenders:
-                if position < earliest and contender_error <= _with_tolerance(lowest):
-                    earliest, step["move"] = position, move
-                    step["next_size"] = write_neighbour(
-                        tokens,
-                        site,
-                        scratch.ends[site],
-                        move,
-                        operand,
-                        rules,
-                        tables.exponents,
-                        next_trees[tree],
-                    )
+            chosen = scratch.contenders[earliest]
+            site, move, operand = chosen["site"], chosen["move"], chosen["operand"]
+            step["move"] = move
+            step["next_size"] = write_neighbour(
+                tokens, site, scratch.ends[site], move, operand, rules, tables.exponents, next_trees[tree]
+            )
 
 
 @kernel(inline="always")
-def _limit(cutoff: float, lowest: float, rounding: float) -> float:
+def _limit(cutoff: float, lowest: float) -> float:
     """The error above which a neighbour is neither the move nor a hit, with a margin for rounding."""
-    return max(min(cutoff, lowest * (1 + 1e-6)), HIT_ERROR * (1 + 1e-6)) + rounding
+    return max(min(cutoff, lowest * (1 + 1e-6)), HIT_ERROR * (1 + 1e-6))
 
 
-@kernel
-def _contenders(
+@borrowing_kernel
+def _scan(
     tokens: np.ndarray,
     cutoff: float,
     rules: Rules,
@@ -128,78 +141,104 @@ def _contenders(
     target: Target,
     scratch: _Scratch,
     step: np.void,
-) -> tuple[list[tuple[int, float, int, int, int]], float]:
-    """The neighbours that came within tolerance of the best so far, and the lowest error among them.
+) -> tuple[float, int]:
+    """The lowest error among the neighbours below `cutoff`, and the first contender within its tolerance.
 
     Also fills in the step's count of neighbours and its first hit.
     """
-    ends, values, mapping, dropped = scratch.ends, scratch.values, scratch.mapping, scratch.dropped
-    contenders = [(0, 0.0, 0, 0, 0) for _ in range(0)]
-    lowest, counted, first_hit = np.inf, 0, 0
-    limit = _limit(cutoff, lowest, rows.rounding)
+    ends, values, mapping, shifts = scratch.ends, scratch.values, scratch.mapping, scratch.shifts
+    lowest, counted, first_hit, held = np.inf, 0, 0, 0
+    limit, scale = _limit(cutoff, lowest), standardise(values[0], target, shifts)
     for site in range(len(tokens)):
         table, subtree = find_table(tables.codes, scratch.codes[site]), values[site]
-        mapped_rows = len(tables.screening)
-        affine = site_map(tokens, ends, values, site, mapped_rows, mapping)
+        site_map(tokens, ends, values, site, mapping)
         for move in range(_MOVE_COUNT):
             first, count = operands(rules, tables, table, len(tokens), site, ends[site], move)
-            for block in range(first, first + count, BLOCK):
-                lanes = min(BLOCK, first + count - block)
-                screen_block(
-                    tables.screening,
-                    block,
-                    lanes,
+            if count == 0:
+                continue
+            move_map(
+                mapping,
+                subtree,
+                move,
+                1.0 if takes_integer(move) else tables.units[table],
+                shifts,
+                scale,
+                scratch.single,
+            )
+            end = first + count
+            for operand in range(first, end):
+                lane = (operand - first) % BLOCK
+                if lane == 0:
+                    screen_block(
+                        tables.screening,
+                        operand,
+                        min(BLOCK, end - operand),
+                        scratch.single,
+                        rows,
+                        target.linear,
+                        limit,
+                        scratch.sums,
+                        scratch.dropped,
+                    )
+                if scratch.dropped[lane]:
+                    continue
+                factor = tables.factors[operand] if takes_integer(move) else 1.0
+                exponents = tables.exponents[operand]
+                if exceeds(
+                    exponents,
+                    factor,
                     mapping,
-                    affine,
                     subtree,
                     move,
+                    shifts,
+                    scale,
                     rows,
-                    target,
+                    target.linear,
                     limit,
-                    scratch.sums,
-                    dropped,
+                    scratch.operand,
+                ):
+                    continue
+                size = write_neighbour(
+                    tokens, site, ends[site], move, operand, rules, tables.exponents, scratch.neighbour
                 )
-                for operand in range(block, block + lanes):
-                    if dropped[operand - block]:
-                        continue
-                    if mapped_rows < len(subtree):
-                        mapped_rows = len(subtree)
-                        site_map(tokens, ends, values, site, mapped_rows, mapping)
-                    factor = tables.screening[0, operand] if takes_integer(move) else 1.0
-                    if exceeds(
-                        tables.exponents[operand],
-                        factor,
-                        mapping,
-                        subtree,
-                        move,
-                        rows,
-                        target,
-                        limit,
-                        scratch.sums[3],
-                    ):
-                        continue
-                    size = write_neighbour(
-                        tokens, site, ends[site], move, operand, rules, tables.exponents, scratch.neighbour
-                    )
-                    evaluate_sites(
-                        scratch.neighbour[:size], rows.inputs, scratch.neighbour_values, scratch.stack
-                    )
-                    error, intercept, slope = score(scratch.neighbour_values[0], target)
-                    hit = is_hit(scratch.neighbour_values[0], target, error, intercept, slope)
-                    if not (hit or (error < np.inf and error <= _with_tolerance(lowest))):
-                        continue
-                    position = counted + _place(tables.ranks[first : first + count], tables.ranks[operand])
-                    if hit and (first_hit == 0 or position < first_hit):
-                        first_hit = position
-                    contenders.append((position, error, site, move, operand))
-                    lowest = min(lowest, error)
-                    limit = _limit(cutoff, lowest, rows.rounding)
+                evaluate_sites(scratch.neighbour[:size], rows.inputs, scratch.neighbour_values, scratch.stack)
+                error, intercept, slope = score(scratch.neighbour_values[0], target)
+                hit = is_hit(scratch.neighbour_values[0], target, error, intercept, slope)
+                if not (hit or (error < np.inf and error <= _with_tolerance(lowest))):
+                    continue
+                position = counted + _place(tables.ranks[first:end], tables.ranks[operand])
+                if hit and (first_hit == 0 or position < first_hit):
+                    first_hit = position
+                lowest = min(lowest, error)
+                limit = _limit(cutoff, lowest)
+                entry = scratch.contenders[held]
+                entry["position"], entry["error"] = position, error
+                entry["site"], entry["move"], entry["operand"] = site, move, operand
+                held = _keep_contending(scratch.contenders, held, _with_tolerance(lowest))
             counted += count
     step["neighbours"], step["first_hit"] = counted, first_hit
-    return contenders, lowest
+    earliest = 0
+    for index in range(held):
+        if scratch.contenders[index]["position"] < scratch.contenders[earliest]["position"]:
+            earliest = index
+    return lowest, earliest
 
 
-@kernel
+@borrowing_kernel
+def _keep_contending(contenders: np.ndarray, newest: int, highest_error: float) -> int:
+    """Drop those now out of tolerance, and the newest if an earlier one is as good. Return how many stay."""
+    position, error = contenders[newest]["position"], contenders[newest]["error"]
+    held, outdone = 0, False
+    for index in range(newest + 1):
+        entry = contenders[index]
+        outdone |= entry["position"] < position and entry["error"] <= error
+        if entry["error"] <= highest_error and not (index == newest and outdone):
+            contenders[held] = entry
+            held += 1
+    return min(held, len(contenders) - 1)
+
+
+@borrowing_kernel
 def _place(ranks: np.ndarray, rank: int) -> int:
     place = 0
     for index in range(len(ranks)):

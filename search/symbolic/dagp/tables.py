@@ -7,6 +7,7 @@ import numpy as np
 
 from search.compiled import kernel
 from search.errors import require
+from search.symbolic.dagp.screening import LANES, SINGLE_RANGE
 from search.symbolic.dagp.settings import MULTIPLY_BY
 from search.symbolic.dagp.sites import (
     Rules,
@@ -19,7 +20,7 @@ from search.symbolic.dagp.sites import (
 from search.symbolic.monomials import monomials
 
 # About 1 GB. Past it the tables start afresh with what the work in hand needs.
-_MOST_HELD = 6_000_000
+_MOST_HELD = 2_500_000
 
 
 class Tables(NamedTuple):
@@ -31,10 +32,12 @@ class Tables(NamedTuple):
     codes: np.ndarray  # of each table's units, sorted
     rooms: np.ndarray  # the size up to which each table is complete
     firsts: np.ndarray
+    units: np.ndarray  # a typical value, which brings the table within the range of single precision
     fitting: np.ndarray  # [table, size]: how many are no larger
+    factors: np.ndarray
     exponents: np.ndarray  # [operand, variable]
     ranks: np.ndarray  # the order in which the search defines a table's operands
-    screening: np.ndarray  # [row, operand]: values on the screening rows
+    screening: np.ndarray  # [row, operand]: single-precision values on the screening rows, over the unit
 
 
 class TableCache:
@@ -44,16 +47,19 @@ class TableCache:
         self._matrix = matrix
         self._rules = rules
         self._powers = screening_powers
+        self._factors = np.concatenate([rules.integers, 1 / rules.integers])
+        magnitudes = np.abs(screening_powers[:, rules.max_exponent + 1]).mean(axis=1)
+        self._magnitudes = np.where(magnitudes > 0, magnitudes, 1.0)
         self._lock = threading.Lock()
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        integers = self._rules.integers
-        self._entries: dict[int, tuple[int, int, np.ndarray]] = {}
-        self._held = 2 * len(integers)
+        self._entries: dict[int, tuple[int, int, float, np.ndarray]] = {}
+        self._held = len(self._factors)
         self._exponents = np.zeros((self._held, self._matrix.shape[1]), np.int8)
         self._ranks = np.arange(self._held, dtype=np.int32)
-        self._screening = np.tile(np.concatenate([integers, 1 / integers]), (self._powers.shape[2], 1))
+        self._screening = np.tile(self._factors, (self._powers.shape[2] // 2 * 2, 1))
+        self._reserve(1024)
         self._publish()
 
     def covering(self, trees: np.ndarray, sizes: np.ndarray) -> Tables:
@@ -79,37 +85,39 @@ class TableCache:
             "The neighbours of this problem's trees do not fit in memory under the paper's operators. "
             "Use fewer variables, a smaller exponent range or size limit, or --operators extended.",
         )
-        if end > len(self._ranks):
-            # An odd length keeps the screening rows from sharing cache sets.
-            self._reserve(max(2 * end, 4096) + 9)
+        if end + LANES > len(self._ranks):
+            self._reserve(4 * end)
         self._exponents[first:end] = exponents[order]
         self._ranks[first:end] = order
-        _fill_screening(self._exponents, self._powers, self._screening, first, end)
-        self._entries[code] = room, first, np.bincount(sizes, minlength=self._rules.max_size + 1).cumsum()
+        unit = float(np.prod(self._magnitudes ** exponents[order[0]])) if len(order) else 1.0
+        _fill_screening(self._exponents[first:end], self._powers, unit, self._screening, first)
+        fitting = np.bincount(sizes, minlength=self._rules.max_size + 1).cumsum()
+        self._entries[code] = room, first, unit, fitting
         self._held = end
 
-    def _reserve(self, capacity: int) -> None:
-        held = self._held
-        exponents = np.empty((capacity, self._exponents.shape[1]), np.int8)
-        ranks = np.empty(capacity, np.int32)
-        screening = np.empty((len(self._screening), capacity))
+    def _reserve(self, wanted: int) -> None:
+        # Rows whose length is an odd number of cache lines do not compete for the same cache sets.
+        held, capacity = self._held, (min(wanted, 2 * _MOST_HELD) // 32 + 1) * 32 + 16
+        exponents = np.zeros((capacity, self._exponents.shape[1]), np.int8)
+        ranks = np.zeros(capacity, np.int32)
+        screening = np.zeros((len(self._screening), capacity), np.float32)
         exponents[:held], ranks[:held] = self._exponents[:held], self._ranks[:held]
         screening[:, :held] = self._screening[:, :held]
         self._exponents, self._ranks, self._screening = exponents, ranks, screening
 
     def _publish(self) -> None:
         codes = sorted(self._entries)
-        rooms, firsts, fitting = (
-            np.array([self._entries[code][part] for code in codes], np.int64) for part in range(3)
-        )
+        rooms, firsts, units, fitting = ([self._entries[code][part] for code in codes] for part in range(4))
         self._tables = Tables(
-            np.array(codes, np.int64),
-            rooms,
-            firsts,
-            fitting.reshape(len(codes), self._rules.max_size + 1),
-            self._exponents,
-            self._ranks,
-            self._screening,
+            codes=np.array(codes, np.int64),
+            rooms=np.array(rooms, np.int64),
+            firsts=np.array(firsts, np.int64),
+            units=np.array(units, float),
+            fitting=np.array(fitting, np.int64).reshape(len(codes), self._rules.max_size + 1),
+            factors=self._factors,
+            exponents=self._exponents,
+            ranks=self._ranks,
+            screening=self._screening,
         )
 
 
@@ -177,12 +185,18 @@ def _missing_tables(
 
 @kernel
 def _fill_screening(
-    exponents: np.ndarray, powers: np.ndarray, screening: np.ndarray, first: int, end: int
+    exponents: np.ndarray, powers: np.ndarray, unit: float, screening: np.ndarray, first: int
 ) -> None:
-    zero = powers.shape[1] // 2
-    for operand in range(first, end):
-        for row in range(len(screening)):
-            value = 1.0
-            for variable in range(len(powers)):
-                value *= powers[variable, zero + exponents[operand, variable], row]
-            screening[row, operand] = value
+    zero, rows = powers.shape[1] // 2, len(screening)
+    values = np.empty(rows)
+    for operand in range(len(exponents)):
+        for row in range(rows):
+            values[row] = 1 / unit
+        for variable in range(len(powers)):
+            if exponents[operand, variable]:
+                power = powers[variable, zero + exponents[operand, variable]]
+                for row in range(rows):
+                    values[row] *= power[row]
+        for row in range(rows):
+            in_range = values[row] == 0 or 1 / SINGLE_RANGE < abs(values[row]) < SINGLE_RANGE
+            screening[row, first + operand] = values[row] if in_range else np.nan
