@@ -6,9 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel
 from search.continuous.characteristics import Characteristics
-from search.continuous.lanes import LANES, exp, larger, largest, load, multiply_add, padded, spread
+from search.continuous.lanes import (
+    LANES,
+    aligned,
+    exp,
+    lane,
+    larger,
+    largest,
+    load,
+    multiply_add,
+    padded,
+    spread,
+    store,
+)
 from search.randomness import fill_uniform, new_state
 
 _LEAST_VARIANCE = 0.05
@@ -29,7 +41,7 @@ class Gaussians:
 
     @cached_property
     def peaks(self) -> np.ndarray:
-        """The numbers that `error_at` reads, in the order that it reads them, four peaks side by side.
+        """The numbers that `compute_errors` reads, in the order that it reads them, four peaks side by side.
 
         The exponent is a sum of squares of linear forms, of which the i-th has only i + 1 coefficients.
         Forms come in pairs, each of which is two constants and then two coefficients for each axis.
@@ -42,12 +54,14 @@ class Gaussians:
         columns = [np.r_[np.log(self.heights), np.full(len(forms) - count, -np.inf)][:, None]]
         for row in range(0, dimension, 2):
             columns.append(forms[:, row : row + 2, : row + 3].transpose(0, 2, 1).reshape(len(forms), -1))
-        return np.hstack(columns).reshape(len(forms) // LANES, LANES, -1).transpose(0, 2, 1).ravel()
+        return aligned(np.hstack(columns).reshape(len(forms) // LANES, LANES, -1).transpose(0, 2, 1))
 
     def errors(self, points: np.ndarray) -> np.ndarray:
         """The error at each row of `points`."""
         points = np.array(points, dtype=np.float64, order="C").reshape(len(points), self.dimension)
-        return _errors_at(self.peaks, points)
+        errors = np.empty(len(points))
+        compute_errors(self.peaks, points, errors)
+        return errors
 
 
 def generate(characteristics: Characteristics, seed: int) -> Gaussians:
@@ -81,28 +95,55 @@ def _rotations(angles: np.ndarray, dimension: int) -> np.ndarray:
     return rotations
 
 
-@kernel(forceinline=True)
-def error_at(peaks: np.ndarray, point: np.ndarray) -> float:
-    highest = spread(-np.inf)
-    at = 0
-    while at < len(peaks):
-        log_height = load(peaks, at)
-        at += LANES
-        for row in range(0, len(point), 2):
-            one, other = load(peaks, at), load(peaks, at + LANES)
-            at += 2 * LANES
-            for axis in range(min(row + 2, len(point))):
-                one = multiply_add(load(peaks, at), point[axis], one)
-                other = multiply_add(load(peaks, at + LANES), point[axis], other)
-                at += 2 * LANES
-            log_height = log_height - multiply_add(one, one, other * other)
-        highest = larger(highest, log_height)
-    return 1.0 - largest(exp(highest))
+@borrowing_kernel
+def compute_errors(peaks: np.ndarray, points: np.ndarray, errors: np.ndarray) -> None:
+    """Put the error at each row of `points` in `errors`."""
+    # With the dimension as a constant, the short loops become straight code, at twice the speed.
+    match points.shape[1]:
+        case 1:
+            _log_heights(peaks, points, 1, errors)
+        case 2:
+            _log_heights(peaks, points, 2, errors)
+        case 3:
+            _log_heights(peaks, points, 3, errors)
+        case 4:
+            _log_heights(peaks, points, 4, errors)
+        case 5:
+            _log_heights(peaks, points, 5, errors)
+        case 6:
+            _log_heights(peaks, points, 6, errors)
+        case 7:
+            _log_heights(peaks, points, 7, errors)
+        case 8:
+            _log_heights(peaks, points, 8, errors)
+        case 9:
+            _log_heights(peaks, points, 9, errors)
+        case 10:
+            _log_heights(peaks, points, 10, errors)
+        case dimension:
+            _log_heights(peaks, points, dimension, errors)
+    whole = len(points) - len(points) % LANES
+    for index in range(0, whole, LANES):
+        store(errors, index, 1.0 - exp(load(errors, index)))
+    for index in range(whole, len(points)):
+        errors[index] = 1.0 - lane(exp(spread(errors[index])), 0)
 
 
-@kernel
-def _errors_at(peaks: np.ndarray, points: np.ndarray) -> np.ndarray:
-    errors = np.empty(len(points))
+@borrowing_kernel(forceinline=True)
+def _log_heights(peaks: np.ndarray, points: np.ndarray, dimension: int, heights: np.ndarray) -> None:
     for index in range(len(points)):
-        errors[index] = error_at(peaks, points[index])
-    return errors
+        highest = spread(-np.inf)
+        at = 0
+        while at < len(peaks):
+            log_height = load(peaks, at)
+            at += LANES
+            for row in range(0, dimension, 2):
+                one, other = load(peaks, at), load(peaks, at + LANES)
+                at += 2 * LANES
+                for axis in range(min(row + 2, dimension)):
+                    one = multiply_add(load(peaks, at), points[index, axis], one)
+                    other = multiply_add(load(peaks, at + LANES), points[index, axis], other)
+                    at += 2 * LANES
+                log_height = log_height - multiply_add(one, one, other * other)
+            highest = larger(highest, log_height)
+        heights[index] = largest(highest)

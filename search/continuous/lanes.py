@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -35,6 +36,14 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 def padded(count: int) -> int:
     """The least multiple of LANES that holds `count` values."""
     return -(-count // LANES) * LANES
+
+
+def aligned(values: np.ndarray) -> np.ndarray:
+    """A flat copy in which no four lanes straddle two cache lines."""
+    room = np.empty(values.size + LANES)
+    start = -room.ctypes.data // room.itemsize % LANES
+    room[start : start + values.size] = values.ravel()
+    return room[start : start + values.size]
 
 
 def _broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
@@ -71,15 +80,31 @@ def spread(_: Any, value: Any) -> Any:
     return _lanewise(lambda _, lanes: lanes, value)
 
 
+def _address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+    first = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(first, [values[1]]), _FLOATS.as_pointer())
+
+
+def _holds_floats(array: Any) -> bool:
+    return array.layout == "C" and array.dtype == types.float64
+
+
 @intrinsic
 def load(_: Any, array: Any, start: Any) -> Any:
     """Four neighbouring values of a contiguous float array, from a flat index that is not checked."""
 
-    def code(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
-        address = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
-        return builder.load(builder.bitcast(address, _FLOATS.as_pointer()), align=8)
+    def code(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+        return builder.load(_address(context, builder, signature, values), align=8)
 
-    return (_lanes(array, types.intp), code) if array.layout == "C" and array.dtype == types.float64 else None
+    return (_lanes(array, types.intp), code) if _holds_floats(array) else None
+
+
+@intrinsic
+def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
+    def code(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
+
+    return (types.void(array, types.intp, _lanes), code) if _holds_floats(array) else None
 
 
 @intrinsic

@@ -17,6 +17,7 @@ from search.network.model import Landscape
 from search.work import SERIAL, Workers
 
 KIND = "msg"
+GLOBAL_OPTIMUM = "peak-0"  # its key
 
 _ENTRIES_PER_ITEM = 4_000_000  # points times entries of the covariances
 

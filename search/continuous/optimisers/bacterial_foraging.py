@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from search.compiled import borrowing_kernel, kernel
-from search.continuous.lanes import LANES, exp, load, multiply_add, spread, total
+from search.continuous.lanes import LANES, exp, largest, load, multiply_add, spread, total
 from search.continuous.limits import Limits
 from search.continuous.optimisers.ranking import rank_best
 from search.continuous.optimisers.trial import (
@@ -23,6 +23,9 @@ from search.continuous.optimisers.trial import (
 from search.randomness import RandomState, uniform
 
 Decay = Annotated[float, Limits(1e-9, 1e6)]
+
+# e⁻⁴⁰ is lost in rounding beside a cell's effect on itself, which is about e⁰.
+_OUT_OF_REACH = 40.0
 
 
 class Parameters(NamedTuple):
@@ -64,21 +67,27 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
 def _chemotaxis(
     trial: Trial, state: RandomState, parameters: Parameters, cells: np.ndarray, health: np.ndarray
 ) -> None:
-    colony, moved = side_by_side(cells), np.empty(trial.dimension)
+    """Cells feel only where the others stood as the step began, so they can all take each swim together."""
+    colony, swimmers, count = side_by_side(cells), np.arange(len(cells)), len(cells)
+    origins, moved = cells.copy(), np.empty_like(cells)
+    costs, moved_costs = np.empty(len(cells)), np.empty(len(cells))
+    _evaluate_costs(trial, parameters, colony, cells, costs)
     for cell in range(len(cells)):
-        position = cells[cell]
-        cost = evaluate(trial, position) + interaction(parameters, colony, position)
-        health[cell] += cost
-        for _ in range(parameters.swims):
-            step_near(trial, state, position, parameters.step, moved)
-            moved_cost = evaluate(trial, moved) + interaction(parameters, colony, moved)
-            if moved_cost > cost:
-                break
-            copy(moved, position)
-            cost = moved_cost
-            health[cell] += cost
-        if not has_budget(trial):
-            return
+        health[cell] += costs[cell]
+    for _ in range(parameters.swims):
+        step_near(trial, state, origins, parameters.step, moved[:count])
+        _evaluate_costs(trial, parameters, colony, moved[:count], moved_costs)
+        still_swimming = 0
+        for place in range(count):
+            cell = swimmers[place]
+            if moved_costs[place] <= costs[cell]:
+                costs[cell] = moved_costs[place]
+                health[cell] += costs[cell]
+                copy(moved[place], cells[cell])
+                copy(moved[place], origins[still_swimming])
+                swimmers[still_swimming] = cell
+                still_swimming += 1
+        count = still_swimming if has_budget(trial) else 0
 
 
 @kernel
@@ -91,6 +100,15 @@ def side_by_side(cells: np.ndarray) -> np.ndarray:
 
 
 @borrowing_kernel
+def _evaluate_costs(
+    trial: Trial, parameters: Parameters, colony: np.ndarray, points: np.ndarray, costs: np.ndarray
+) -> None:
+    evaluate(trial, points, costs)
+    for index in range(len(points)):
+        costs[index] += interaction(parameters, colony, points[index])
+
+
+@borrowing_kernel(forceinline=True)
 def interaction(parameters: Parameters, colony: np.ndarray, point: np.ndarray) -> float:
     attraction = repulsion = spread(0.0)
     for group in range(len(colony)):
@@ -98,6 +116,9 @@ def interaction(parameters: Parameters, colony: np.ndarray, point: np.ndarray) -
         for axis in range(len(point)):
             offset = load(colony, (group * len(point) + axis) * LANES) - point[axis]
             squared_distance = multiply_add(offset, offset, squared_distance)
-        attraction = attraction + exp(squared_distance * -parameters.attraction_decay)
-        repulsion = repulsion + exp(squared_distance * -parameters.repulsion_decay)
+        nearest = -largest(squared_distance * -1.0)
+        if nearest * parameters.attraction_decay < _OUT_OF_REACH:
+            attraction = attraction + exp(squared_distance * -parameters.attraction_decay)
+        if nearest * parameters.repulsion_decay < _OUT_OF_REACH:
+            repulsion = repulsion + exp(squared_distance * -parameters.repulsion_decay)
     return total(repulsion * parameters.repulsion - attraction * parameters.attraction)

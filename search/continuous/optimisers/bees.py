@@ -13,8 +13,8 @@ from search.continuous.optimisers.trial import (
     Probability,
     Trial,
     copy,
+    copy_to_all,
     evaluate,
-    evaluate_all,
     has_budget,
     scatter,
     step_near,
@@ -35,25 +35,23 @@ class Parameters(NamedTuple):
 @kernel
 def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
     bees, errors = np.empty((parameters.population, trial.dimension)), np.empty(parameters.population)
-    next_bees, recruit = np.empty_like(bees), np.empty(trial.dimension)
+    most = max(parameters.elite_recruits, parameters.other_recruits)
+    next_bees, origins = np.empty_like(bees), np.empty((most, trial.dimension))
+    recruits, recruit_errors = np.empty_like(origins), np.empty(most)
     sites = np.empty(parameters.sites, np.int64)
     radius = parameters.radius
     scatter(trial, state, bees)
 
     while has_budget(trial):
-        evaluate_all(trial, bees, errors)
+        evaluate(trial, bees, errors)
         rank_best(errors, sites)
         for rank, site in enumerate(sites):
-            recruits = (
-                parameters.elite_recruits if rank < parameters.elite_sites else parameters.other_recruits
-            )
-            best_error = np.inf  # so the best recruit takes the site even if it is worse
-            for _ in range(recruits):
-                step_near(trial, state, bees[site], radius, recruit)
-                error = evaluate(trial, recruit)
-                if error < best_error:
-                    best_error = error
-                    copy(recruit, next_bees[rank])
+            count = parameters.elite_recruits if rank < parameters.elite_sites else parameters.other_recruits
+            copy_to_all(bees[site], origins[:count])
+            step_near(trial, state, origins, radius, recruits[:count])
+            evaluate(trial, recruits[:count], recruit_errors)
+            # The best recruit takes the site even if it is worse.
+            copy(recruits[np.argmin(recruit_errors[:count])], next_bees[rank])
         scatter(trial, state, next_bees[parameters.sites :])
         bees, next_bees = next_bees, bees
         radius *= parameters.shrink

@@ -15,7 +15,6 @@ from search.continuous.optimisers.trial import (
     Trial,
     clip,
     evaluate,
-    evaluate_all,
     has_budget,
     scatter,
 )
@@ -35,12 +34,13 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
     # Individuals keep their rows. `rows` lists the population, best first, and then the free rows.
     points, sigmas = np.empty((size + brood, trial.dimension)), np.empty((size + brood, trial.dimension))
     errors, rows, next_rows = np.empty(size + brood), np.arange(size + brood), np.arange(size + brood)
-    child_errors, child_ranking = np.empty(brood), np.empty(brood, np.int64)
+    children, child_errors = np.empty((brood, trial.dimension)), np.empty(brood)
+    child_ranking = np.empty(brood, np.int64)
     # N/√(2√d) + N/√(2d) is one normal, whose variance is the sum of the two.
     learning_rate = math.sqrt(0.5 / math.sqrt(trial.dimension) + 0.5 / trial.dimension)
     scatter(trial, state, points[:size])
     fill_uniform(state, sigmas[:size], 0.0, parameters.start_sigma * trial.boundary)
-    evaluate_all(trial, points[:size], errors)
+    evaluate(trial, points[:size], errors)
     rank_best(errors[:size], rows[:size])
 
     while has_budget(trial):
@@ -48,11 +48,15 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
             parent, child = rows[rank], rows[size + rank]
             for axis in range(trial.dimension):
                 sigma = sigmas[parent, axis]
-                points[child, axis] = clip(trial, points[parent, axis] + sigma * normal(state))
+                children[rank, axis] = points[child, axis] = clip(
+                    trial, points[parent, axis] + sigma * normal(state)
+                )
                 sigmas[child, axis] = (
                     sigma * math.exp(learning_rate * normal(state)) if parameters.adapt else sigma
                 )
-            child_errors[rank] = errors[child] = evaluate(trial, points[child])
+        evaluate(trial, children, child_errors)
+        for rank in range(brood):
+            errors[rows[size + rank]] = child_errors[rank]
         rank_best(child_errors, child_ranking)
         _merge(errors, rows, child_ranking, next_rows)
         rows, next_rows = next_rows, rows

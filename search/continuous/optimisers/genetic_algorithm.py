@@ -12,7 +12,7 @@ from search.continuous.optimisers.trial import (
     Probability,
     Trial,
     clip,
-    evaluate_all,
+    evaluate,
     has_budget,
 )
 from search.randomness import RandomState, integer_below, uniform
@@ -41,7 +41,7 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
     while has_budget(trial):
         for index in range(strings.size):
             points.flat[index] = clip(trial, strings.flat[index] * spacing)
-        evaluate_all(trial, points, errors)
+        evaluate(trial, points, errors)
         for place in range(size):
             parents[place] = _binary_tournament(state, errors)
         for child in range(size):

@@ -13,11 +13,13 @@ from search.continuous.optimisers.trial import (
     Trial,
     clip,
     copy,
-    evaluate,
+    evaluate_until_below,
     has_budget,
     scatter,
 )
-from search.randomness import RandomState, integer_below, uniform
+from search.randomness import RandomState, fill_uniform
+
+_PROPOSED_AT_ONCE = 8
 
 
 class Parameters(NamedTuple):
@@ -34,29 +36,35 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
         np.empty((parameters.population, trial.dimension)),
         np.full(parameters.population, np.inf),
     )
-    harmony = np.empty(trial.dimension)
+    harmonies, new_errors = np.empty((_PROPOSED_AT_ONCE, trial.dimension)), np.empty(_PROPOSED_AT_ONCE)
+    draws = np.empty((3, harmonies.size))
     worst = 0
-    for _ in range(parameters.start_factor * parameters.population):
-        scatter(trial, state, harmony)
-        worst = _remember(harmony, evaluate(trial, harmony), memory, errors, worst)
-
     while has_budget(trial):
-        for axis in range(trial.dimension):
-            choice, amount = uniform(state), uniform(state)
-            recalled = memory[integer_below(state, len(memory)), axis]
-            if choice < parameters.recall * parameters.adjust:
-                recalled = clip(trial, recalled + (2.0 * amount - 1.0) * parameters.step)
-            harmony[axis] = recalled if choice < parameters.recall else amount * trial.boundary
-        worst = _remember(harmony, evaluate(trial, harmony), memory, errors, worst)
+        if trial.tally[0].spent < parameters.start_factor * parameters.population:
+            proposed = 1
+            scatter(trial, state, harmonies[:proposed])
+        else:
+            proposed = len(harmonies)
+            fill_uniform(state, draws, 0.0, 1.0)
+            _improvise(trial, parameters, memory, draws, harmonies)
+        better = evaluate_until_below(trial, harmonies[:proposed], new_errors, errors[worst])
+        if better >= 0:
+            copy(harmonies[better], memory[worst])
+            errors[worst] = new_errors[better]
+            worst = np.argmax(errors)
 
 
 @borrowing_kernel(forceinline=True)
-def _remember(harmony: np.ndarray, error: float, memory: np.ndarray, errors: np.ndarray, worst: int) -> int:
-    """Put a strictly better harmony in the place of the worst member, and return the new worst."""
-    if error < errors[worst]:
-        copy(harmony, memory[worst])
-        errors[worst] = error
-        for member in range(len(errors)):
-            if errors[member] > errors[worst]:
-                worst = member
-    return worst
+def _improvise(
+    trial: Trial, parameters: Parameters, memory: np.ndarray, draws: np.ndarray, harmonies: np.ndarray
+) -> None:
+    members, choices, amounts = draws[0], draws[1], draws[2]
+    for harmony in range(len(harmonies)):
+        for axis in range(trial.dimension):
+            member = np.uint64(np.int64(members[harmony * trial.dimension + axis] * len(memory)))
+            harmonies[harmony, axis] = memory[member, axis]
+    for index in range(harmonies.size):
+        adjusted = choices[index] < parameters.recall * parameters.adjust
+        adjustment = (2.0 * amounts[index] - 1.0) * (parameters.step if adjusted else 0.0)
+        recalled, fresh = clip(trial, harmonies.flat[index] + adjustment), amounts[index] * trial.boundary
+        harmonies.flat[index] = recalled if choices[index] < parameters.recall else fresh

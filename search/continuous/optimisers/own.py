@@ -36,7 +36,7 @@ class Own:
             if points.ndim > 2 or points.shape[-1:] != (trial.dimension,):
                 raise ValueError(f"the objective takes {shapes}, not shape {points.shape}")
             errors = np.empty(points.size // trial.dimension)
-            if math.isnan(_evaluate_clipped(fields, points.reshape(-1, trial.dimension), errors)):
+            if not _evaluate_clipped(fields, points.reshape(-1, trial.dimension), errors):
                 raise ValueError("the objective was given a coordinate that is not a number")
             remaining -= len(errors)
             if remaining < 0:
@@ -55,13 +55,12 @@ class Own:
 
 
 @kernel
-def _evaluate_clipped(fields: tuple[Any, ...], points: np.ndarray, errors: np.ndarray) -> float:
-    """Returns NaN at a point that has one. Numba takes a plain tuple far more quickly than a named one."""
+def _evaluate_clipped(fields: tuple[Any, ...], points: np.ndarray, errors: np.ndarray) -> bool:
+    """False if a coordinate is NaN. Numba takes a plain tuple far more quickly than a named one."""
     trial = Trial(*fields)
-    for index in range(len(points)):
-        for axis in range(trial.dimension):
-            if math.isnan(points[index, axis]):
-                return math.nan
-            points[index, axis] = clip(trial, points[index, axis])
-        errors[index] = evaluate(trial, points[index])
-    return 0.0
+    for index in range(points.size):
+        if math.isnan(points.flat[index]):
+            return False
+        points.flat[index] = clip(trial, points.flat[index])
+    evaluate(trial, points, errors)
+    return True

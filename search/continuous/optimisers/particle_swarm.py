@@ -11,7 +11,8 @@ from search.continuous.optimisers.trial import (
     Trial,
     clip,
     copy,
-    evaluate_all,
+    copy_to_all,
+    evaluate,
     has_budget,
     scatter,
 )
@@ -31,14 +32,14 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
     shape = (parameters.population, trial.dimension)
     positions, velocities, own_bests = np.empty(shape), np.empty(shape), np.empty(shape)
     own_pulls, swarm_pulls = np.empty(shape), np.empty(shape)
-    swarm_best = np.empty(shape)  # repeated for each particle, so that moving them all is one flat loop
+    swarm_best = np.empty(shape)
     errors, own_errors = np.empty(shape[0]), np.full(shape[0], np.inf)
     swarm_error = np.inf
     scatter(trial, state, positions)
     fill_uniform(state, velocities, -parameters.start_velocity, parameters.start_velocity)
 
     while has_budget(trial):
-        evaluate_all(trial, positions, errors)
+        evaluate(trial, positions, errors)
         for particle in range(parameters.population):
             if errors[particle] <= own_errors[particle]:
                 own_errors[particle] = errors[particle]
@@ -46,8 +47,7 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
         leader = np.argmin(errors)
         if errors[leader] <= swarm_error:
             swarm_error = errors[leader]
-            for particle in range(parameters.population):
-                copy(positions[leader], swarm_best[particle])
+            copy_to_all(positions[leader], swarm_best)
 
         fill_uniform(state, own_pulls, 0.0, parameters.cognitive)
         fill_uniform(state, swarm_pulls, 0.0, parameters.social)

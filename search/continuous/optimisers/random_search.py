@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from search.compiled import kernel
-from search.continuous.optimisers.trial import Trial, evaluate_all, has_budget, scatter
+from search.continuous.optimisers.trial import Trial, evaluate, has_budget, scatter
 from search.randomness import RandomState
 
 _DRAWN_AT_ONCE = 64
@@ -20,4 +20,4 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
     points, errors = np.empty((_DRAWN_AT_ONCE, trial.dimension)), np.empty(_DRAWN_AT_ONCE)
     while has_budget(trial):
         scatter(trial, state, points)
-        evaluate_all(trial, points, errors)
+        evaluate(trial, points, errors)

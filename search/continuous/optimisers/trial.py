@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from search.compiled import borrowing_kernel, kernel
-from search.continuous.gaussians import Gaussians, error_at
+from search.continuous.gaussians import Gaussians, compute_errors
 from search.continuous.limits import Limits
-from search.randomness import RandomState, fill_uniform, uniform_between
+from search.randomness import RandomState, fill_uniform
 
 SUCCESS_ERROR = 1e-4
 
@@ -53,31 +53,48 @@ def has_budget(trial: Trial) -> bool:
     return trial.tally[0].spent < trial.budget
 
 
+@borrowing_kernel
+def evaluate(trial: Trial, points: np.ndarray, errors: np.ndarray) -> None:
+    """Put each row's error in `errors`. Rows past the budget do not count, so a generation can finish."""
+    evaluate_until_below(trial, points, errors, -np.inf)
+
+
 @borrowing_kernel(forceinline=True)
-def evaluate(trial: Trial, point: np.ndarray) -> float:
-    """The error, or infinity once the budget is spent, so that an optimiser can finish its generation."""
-    if not has_budget(trial):
-        return np.inf
-    error = error_at(trial.peaks, point)
+def evaluate_until_below(trial: Trial, points: np.ndarray, errors: np.ndarray, threshold: float) -> int:
+    """Evaluate rows in turn up to the first whose error is below the threshold; return its index, or -1.
+
+    An optimiser that changes only on such an error can so propose many points at once, which is far
+    quicker, and still behave as if it had proposed them one by one.
+    """
+    compute_errors(trial.peaks, points, errors)
     tally = trial.tally[0]
-    if tally.spent < len(trial.trace):
-        copy(point, trial.trace[tally.spent])
-    tally.spent += 1
-    if error < tally.error:
-        if error < SUCCESS_ERROR <= tally.error:
-            tally.evaluations_to_hit = tally.spent
-        tally.error = error
-        copy(point, trial.best)
-        for index in range(len(trial.curve)):
-            if trial.checkpoints[index] >= tally.spent:
-                trial.curve[index] = error
-    return error
+    before, found = tally.spent, -1
+    count = min(len(points), trial.budget - before)
+    notable = max(tally.error, threshold)
+    for index in range(count):
+        if errors[index] < notable:
+            if errors[index] < tally.error:
+                _record_best(trial, points[index], errors[index], before + index + 1)
+                notable = max(tally.error, threshold)
+            if errors[index] < threshold:
+                count, found = index + 1, index
+                break
+    for index in range(min(count, len(trial.trace) - before)):
+        copy(points[index], trial.trace[before + index])
+    tally.spent += count
+    return found
 
 
 @borrowing_kernel
-def evaluate_all(trial: Trial, points: np.ndarray, errors: np.ndarray) -> None:
-    for index in range(len(points)):
-        errors[index] = evaluate(trial, points[index])
+def _record_best(trial: Trial, point: np.ndarray, error: float, spent: int) -> None:
+    tally = trial.tally[0]
+    if error < SUCCESS_ERROR <= tally.error:
+        tally.evaluations_to_hit = spent
+    tally.error = error
+    copy(point, trial.best)
+    for index in range(len(trial.curve)):
+        if trial.checkpoints[index] >= spent:
+            trial.curve[index] = error
 
 
 @kernel(forceinline=True)
@@ -98,8 +115,20 @@ def copy(source: np.ndarray, destination: np.ndarray) -> None:
         destination[index] = source[index]
 
 
+@borrowing_kernel
+def copy_to_all(source: np.ndarray, rows: np.ndarray) -> None:
+    """With a row of its own beside each point, a move of them all is one flat loop, which vectorises."""
+    for axis in range(len(source)):
+        coordinate = source[axis]
+        for row in range(len(rows)):
+            rows[row, axis] = coordinate
+
+
 @borrowing_kernel(forceinline=True)
-def step_near(trial: Trial, state: RandomState, origin: np.ndarray, reach: float, point: np.ndarray) -> None:
-    """Put `point` within `reach` of `origin` on every axis, uniformly, and clip it to the box."""
-    for axis in range(trial.dimension):
-        point[axis] = clip(trial, origin[axis] + uniform_between(state, -reach, reach))
+def step_near(
+    trial: Trial, state: RandomState, origins: np.ndarray, reach: float, points: np.ndarray
+) -> None:
+    """Put each point uniformly within `reach` of its own origin on every axis, and clip it to the box."""
+    fill_uniform(state, points, -reach, reach)
+    for index in range(points.size):
+        points.flat[index] = clip(trial, origins.flat[index] + points.flat[index])
