@@ -11,6 +11,7 @@ from ingest.plan import Plan
 from ingest.progress import Cancelled, Progress
 from search.errors import LonscapeError
 
+PAPER_SUITE = "The paper's suite"
 _numbers = itertools.count(1)
 
 
@@ -25,6 +26,9 @@ class Job:
     stored: list[str] = field(default_factory=list)  # the names of its landscapes
     problems: list[str] = field(default_factory=list)
     started: float = field(default_factory=time.monotonic)
+
+    def cancel(self) -> None:
+        self.progress.cancelled = True
 
 
 # Jobs belong to the process, so they survive a change of page, a reload and a closed tab.
@@ -42,6 +46,12 @@ def start_job(title: str, plan: Plan, *, replace: bool = False) -> Job:
         _jobs.append(job)
     threading.Thread(target=_run, args=[job], name=f"job-{job.number}", daemon=True).start()
     return job
+
+
+def start_paper_suite() -> None:
+    from ingest.recipes.symbolic import plan_equations
+
+    start_job(PAPER_SUITE, plan_equations("paper"))
 
 
 def all_jobs() -> list[Job]:

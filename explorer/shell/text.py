@@ -11,6 +11,8 @@ from typing import Literal
 
 import streamlit as st
 
+from explorer.wording import without_flags
+from ingest.store import StoreUnavailable
 from search.errors import LonscapeError
 
 
@@ -40,5 +42,7 @@ def showing_errors() -> Iterator[None]:
     """End the block with a message, and carry on with the page, if the user's input is at fault."""
     try:
         yield
+    except StoreUnavailable:
+        raise
     except LonscapeError as error:
-        notice(str(error), "error")
+        notice(without_flags(str(error)), "error")

@@ -1,0 +1,99 @@
+"""Which landscapes belong together, and which cannot be compared."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from explorer.wording import count
+from search.network.correlation import rank_correlation
+from search.network.definitions import METRICS
+from search.network.model import Properties
+
+_REPEAT = re.compile(r"/(seed|instance)=\d+(?=/|$)")
+
+
+def family(name: str) -> str:
+    """The name that a landscape shares with its repeats over seeds."""
+    return _REPEAT.sub("", name)
+
+
+def condition(landscape: Properties) -> str:
+    """How a landscape was searched, apart from its problem and seed."""
+    if landscape["kind"] != "symbolic":
+        return str(landscape["kind"])
+    scaling = "linear scaling" if landscape.get("scaling") == "linear" else "no scaling"
+    return scaling + (", extended operators" if landscape.get("operators") == "extended" else "")
+
+
+def footing(landscape: Properties) -> str:
+    """Structure metrics are comparable only between landscapes with the same footing."""
+    edges = landscape.get("edge_rule") or landscape.get("structure_edges")
+    return f"{'sampled' if landscape.get('sampled') else 'whole'}, {edges} edges"
+
+
+def caveats(landscapes: Sequence[Properties]) -> list[str]:
+    """Why the structure of these landscapes cannot be compared as it stands."""
+
+    def values(key: str) -> list[str]:
+        return sorted({each[key] for each in landscapes if each.get(key)})
+
+    found = []
+    sampled = sum(bool(each.get("sampled")) for each in landscapes)
+    if 0 < sampled < len(landscapes):
+        verb = "is" if sampled == 1 else "are"
+        found.append(f"{count(sampled, 'network')} of these {verb} sampled, and so sparser than a whole one.")
+    if len(rules := values("edge_rule")) > 1:
+        found.append(
+            f"The edge rules differ ({', '.join(rules)}): descended finds edges that visited misses."
+        )
+    if len(values("structure_edges")) > 1:
+        found.append("Some are measured on transitions and others on escape edges.")
+    if len(kinds := values("kind")) > 1:
+        found.append(f"They are of different kinds ({', '.join(kinds)}), with different moves.")
+    return found
+
+
+def relatives(landscape: Properties, library: Sequence[Properties]) -> list[str]:
+    """The names of the same problem's other landscapes, one of each family, other conditions first."""
+    by_family = {family(landscape["name"]): landscape}
+    for other in library:
+        if other.get("nodes") and landscape.get("problem") and other.get("problem") == landscape["problem"]:
+            by_family.setdefault(family(other["name"]), other)
+    others = sorted(list(by_family.values())[1:], key=lambda other: condition(other) == condition(landscape))
+    return [other["name"] for other in others]
+
+
+def comparison_table(landscapes: Sequence[Properties]) -> pd.DataFrame:
+    """Every property, with each landscape's family, condition and footing."""
+    return pd.DataFrame(landscapes).assign(
+        family=[family(each["name"]) for each in landscapes],
+        condition=[condition(each) for each in landscapes],
+        footing=[footing(each) for each in landscapes],
+    )
+
+
+def numeric_metrics(table: pd.DataFrame) -> list[str]:
+    return [name for name in METRICS if name in table and pd.api.types.is_any_real_numeric_dtype(table[name])]
+
+
+def family_medians(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """One row for all the repeats of a landscape, so that none counts more than another."""
+    groups = table.groupby(["family", "condition", "footing"], sort=False)
+    medians = groups[list(dict.fromkeys(columns))].median()
+    return medians.assign(name=groups["name"].first(), repeats=groups.size()).reset_index()
+
+
+def correlations(table: pd.DataFrame, metric: str, difficulty: str) -> pd.DataFrame:
+    """Spearman's ρ over family medians, for each footing apart. Infinite difficulty ties for hardest."""
+    families = family_medians(table.dropna(subset=[metric, difficulty]), [metric, difficulty])
+    rows = [
+        (name, len(group), rank_correlation(_ranks(group[metric]), _ranks(group[difficulty])))
+        for name, group in families.groupby("footing")
+    ]
+    return pd.DataFrame(rows, columns=["footing", "families", "correlation"])
+
+
+def _ranks(values: pd.Series) -> np.ndarray:
+    return values.rank().to_numpy()
