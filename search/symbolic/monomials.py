@@ -53,11 +53,11 @@ def unit_system(variables: Sequence[Signature], target: Signature) -> UnitSystem
 def monomials(
     matrix: np.ndarray, units: np.ndarray, *, max_exponent: int, max_size: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The exponents and tree sizes of all monomials with matrix @ exponents == units, in lexicographic order."""
+    """The exponents and tree sizes of all monomials with matrix @ exponents == units, lexicographically."""
     exponents, sizes, complete = _solve(matrix, units, max_exponent, max_size, MOST_MONOMIALS)
     if not complete:
         raise LonscapeError(
-            f"The units leave too many monomials for the paper's operators (the limit is {MOST_MONOMIALS:,}). "
+            f"The units leave too many monomials for the paper's operators (over {MOST_MONOMIALS:,}). "
             "Use fewer variables, a smaller exponent range or size limit, or --operators extended."
         )
     return exponents, sizes

@@ -47,7 +47,7 @@ class Settings:
         require(
             len(self.integers) <= _MOST_INTEGERS
             and all(0 < abs(each) <= _LARGEST_INTEGER for each in self.integers),
-            f"Give at most {_MOST_INTEGERS} integers, from -{_LARGEST_INTEGER} to {_LARGEST_INTEGER} and not 0.",
+            f"Give at most {_MOST_INTEGERS} integers, each within ±{_LARGEST_INTEGER} and not 0.",
         )
         require(
             self.moves and set(self.moves) <= set(MOVES),

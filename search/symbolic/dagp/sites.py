@@ -59,7 +59,7 @@ def site_exponents(tokens: np.ndarray, ends: np.ndarray, variables: int) -> np.n
 
 @kernel(inline="always")
 def takes_integer(move: int) -> bool:
-    return move == MULTIPLY_BY or move == DIVIDE_BY
+    return MULTIPLY_BY <= move <= DIVIDE_BY
 
 
 @borrowing_kernel

@@ -58,7 +58,7 @@ def _sharing_a_context(
 
 @kernel
 def _describe(trees: np.ndarray, sizes: np.ndarray, rules: Rules) -> tuple[np.ndarray, ...]:
-    """Of each site: its end, its unit code, whether it is a monomial, and the move that could have wrapped it."""
+    """Of each site: its end, its unit code, whether it is a monomial, and the move that could wrap it."""
     ends, codes = np.zeros(trees.shape, np.int64), np.zeros(trees.shape, np.int64)
     is_monomial, wraps = np.zeros(trees.shape, np.bool_), np.full(trees.shape, _NO_MOVE, np.int8)
     rebuilt = np.empty(rules.max_size + 2, np.int16)
