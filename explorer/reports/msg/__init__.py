@@ -1,0 +1,1 @@
+"""The report on the Max-Set-of-Gaussians study."""
