@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-MISSING = "–"
+from explorer.wording import number
 
 
 class Column(NamedTuple):
@@ -65,6 +65,7 @@ class Verdict(StrEnum):
     HOLDS = "holds"
     PARTLY = "holds in part"
     FAILS = "does not hold"
+    OPEN = "not settled"
     UNTESTED = "not tested"
 
     @classmethod
@@ -128,15 +129,6 @@ class Report:
 
 
 def cell_text(value: Any) -> str:
-    """A value as people read it: counts in full, other numbers to three digits."""
-    if isinstance(value, list | tuple):
-        return ", ".join(map(cell_text, value))
-    if pd.isna(value):
-        return MISSING
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
-    if isinstance(value, Integral):
-        return f"{value:,}"
-    if isinstance(value, float):
-        return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}".replace("inf", "∞")
-    return str(value)
+    """A table's cell as people read it."""
+    value = None if value is pd.NA else value.item() if isinstance(value, np.generic) else value
+    return "∞" if value == np.inf else number(value)

@@ -35,6 +35,9 @@ _ESCAPES = str.maketrans(
         "≈": r"$\approx$",
         "≠": r"$\ne$",
         "∞": r"$\infty$",
+        "ᵥ": "$_v$",
+        "ₑ": "$_e$",
+        "ᵣ": "$_r$",
         "√": r"$\surd$",
     }
     | _GREEK

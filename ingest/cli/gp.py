@@ -11,7 +11,6 @@ from search.errors import LonscapeError
 
 if TYPE_CHECKING:
     from ingest.plan import Plan
-    from ingest.store import Store
     from search.network.model import Landscape
 
 _LIKE_AN_ID = re.compile(r"(I+\.\d|test_)[^/]*", re.IGNORECASE)
@@ -76,7 +75,7 @@ def gp(
     from ingest.recipes.gp import plan_gp
 
     return plan_gp(
-        [_problem(request) for request in problems],
+        problems_named(problems),
         scaling=scaling,
         runs=runs,
         evaluations=evaluations,
@@ -90,31 +89,27 @@ def gp(
     )
 
 
-def _problem(request: str) -> "str | Landscape":
-    """The request itself if the catalogue knows it, or else the stored landscape of that name."""
+def problems_named(requests: list[str]) -> "list[str | Landscape]":
+    """Catalogue ids, and stored landscapes for the requests that the catalogue does not know."""
+    return [problem for request in requests for problem in _problems_of(request)]
+
+
+def _problems_of(request: str) -> "list[str] | list[Landscape]":
+    from ingest.recipes.stored_problems import stored_problems
     from ingest.server.private import PrivateServer
     from ingest.server.settings import external_address
     from ingest.store import open_store
     from search.symbolic import catalogue
 
     try:
-        catalogue.expand([request])
-    except LonscapeError as unknown:
-        not_in_catalogue = unknown
-    else:
-        return request
-    # A mistyped id is no reason to install a database.
-    if external_address() or PrivateServer().port():
+        return catalogue.expand([request])
+    except LonscapeError:
+        # A mistyped id is no reason to install a database.
+        if not (external_address() or PrivateServer().port()):
+            raise
         with terminal_progress() as progress, open_store(progress) as store:
-            if name := _stored_name(store, request):
-                return store.load_landscape(name)
-            if not _LIKE_AN_ID.fullmatch(request):
-                raise LonscapeError(f"{not_in_catalogue} {store.not_stored(request)}")
-    raise not_in_catalogue
-
-
-def _stored_name(store: "Store", request: str) -> str | None:
-    """`pendulum` stands for `pendulum/linear` or `pendulum/none`, if nothing has the name itself."""
-    names = [request, f"{request}/linear", f"{request}/none"]
-    found = store.find_landscapes(names)
-    return next((name for name in names if name in found), None)
+            if found := stored_problems(store, request):
+                return found
+            if _LIKE_AN_ID.fullmatch(request):
+                raise
+            raise LonscapeError(f"{request!r} is not in the catalogue. {store.not_stored(request)}") from None

@@ -1,6 +1,7 @@
 """The plan for a study of GP runs, on catalogue equations and on stored problems."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from search.work import Workers
 
 _SCALINGS = {"none": (False,), "linear": (True,), "both": (False, True)}
 _MOST_NAMED = 3
+_TRIGONOMETRY = re.compile(r"(sin|cos|tan)\(")
 # Default names use the words of the command line.
 _NAME_KEYS = {"budget": "evaluations", "function_set": "functions", "mutation_rate": "mutation-rate"}
 
@@ -91,6 +93,15 @@ def plan_gp(
     return Plan(recipes, Study(name, chosen | {"kind": "gp", "algorithms": ["gp"], "problems": names}))
 
 
+def further_equations() -> list[str]:
+    """The Feynman equations outside the paper's suite that have no trigonometric function."""
+    return [
+        entry["id"]
+        for entry in catalogue.describe(["feynman"])
+        if "paper" not in entry["suites"] and not _TRIGONOMETRY.search(entry["formula"])
+    ]
+
+
 def _sampled(name: str, rows: int, seed: int) -> _Subject:
     equation = catalogue.equation(name)
     settings = {
@@ -118,7 +129,7 @@ def _stored(landscape: Landscape, *, linear: bool) -> _Subject:
 
 
 def _group_name(names: list[str]) -> str:
-    for suite, members in catalogue.suites().items():
+    for suite, members in (catalogue.suites() | {"further": further_equations()}).items():
         if names == members:
             return suite
     if len(names) <= _MOST_NAMED:

@@ -11,7 +11,7 @@ from search.symbolic.formula import evaluate
 from search.symbolic.gp.evolution import Run, advance, curve_evaluations
 from search.symbolic.gp.settings import Settings
 from search.symbolic.problem import Problem
-from search.symbolic.scoring import Target, error_of, is_hit, score, target_of
+from search.symbolic.scoring import HIT_ERROR, Target, error_of, is_hit, score, target_of
 from search.symbolic.tree import scaled_text, tree_text
 from search.work import SERIAL, Workers
 
@@ -70,6 +70,7 @@ def _summary(runs: pd.DataFrame) -> Properties:
     best = runs[runs["success"]].nsmallest(1, ["size", "error"]) if successes else runs.nsmallest(1, "error")
     return {
         "successes": successes,
+        "successes_by_mse": int((runs["mse"] < HIT_ERROR).sum()),
         "success_rate": successes / len(runs),
         "evaluations": evaluations,
         "evaluations_to_hit": evaluations / successes if successes else None,
