@@ -17,6 +17,8 @@ def print_results(_: "Plan", landscapes: list[dict[str, Any]]) -> None:
     if len(landscapes) <= _MOST_IN_FULL:
         for landscape in landscapes:
             output.print()
+            if len(landscapes) > 1:
+                _line(landscape["name"], "dim")
             print_law(landscape)
     elif with_laws := [landscape for landscape in landscapes if landscape.get("law")]:
         output.print()
@@ -26,37 +28,36 @@ def print_results(_: "Plan", landscapes: list[dict[str, Any]]) -> None:
 
 def print_law(landscape: dict[str, Any]) -> None:
     """The law of a symbolic landscape and, where that is no hit, the front that it was chosen from."""
-    name, hit = landscape["name"], landscape["hits"] > 0
     if not landscape.get("law"):
-        target = landscape["columns"][-1]
-        _line(
-            f"{name}: {'a hit' if hit else 'no hit; the best'} is {target} = {landscape['best_expression']}"
-        )
-        return
-    if hit:
-        _line(f"{name}: a hit, with error {cell(landscape['law_error'])}")
-    else:
-        _line(f"{name}: no hit. The best expressions of each size, with the recommended law marked *")
+        from ingest.recipes.symbolic_stored import best_as_law
+
+        landscape = landscape | best_as_law(landscape)
+    error = "" if landscape.get("law_error") is None else f", with error {cell(landscape['law_error'])}"
+    if landscape.get("front_laws"):
+        _line("No hit. The best expression of each size, where the error is the MSE over the variance:")
         _print_front(landscape)
+        _line(f"The recommended law (*){error}:")
+    else:
+        _line(f"A hit{error}:" if landscape["hits"] else f"No hit. The best expression{error}:")
     _line(f"  {landscape['law']}", "bold")
-    _line(f"  LaTeX: {landscape['law_latex']}")
+    if landscape.get("law_latex"):
+        _line(f"  LaTeX: {landscape['law_latex']}")
+    if landscape.get("law_coefficients"):
+        _line(f"  With standard errors: {';  '.join(landscape['law_coefficients'])}")
 
 
 def _print_front(landscape: dict[str, Any]) -> None:
-    held_out_rows = landscape.get("held_out_rows")
     columns = {
         "": ["*" * (each == landscape["law_expression"]) for each in landscape["front_expressions"]],
         "size": landscape["front_sizes"],
         "error": landscape["front_errors"],
-        **(
-            {f"on {held_out_rows:,} held-out rows": landscape["front_held_out_errors"]}
-            if held_out_rows
-            else {}
-        ),
-        "expression": landscape["front_laws"],
     }
+    if held_out_rows := landscape.get("held_out_rows"):
+        columns[f"on {held_out_rows:,} held out"] = landscape["front_held_out_errors"]
+    if misses := landscape.get("front_relative_misses"):
+        columns["median miss, %"] = [float(f"{100 * miss:.2g}") for miss in misses]
+    columns["expression"] = landscape["front_laws"]
     print_table(list(columns), list(zip(*columns.values(), strict=True)))
-    _line(f"Recommended, with error {cell(landscape['law_error'])} (MSE over the target's variance):")
 
 
 def _line(text: str, style: str | None = None) -> None:

@@ -1,9 +1,9 @@
 """`ingest equation`, `formula`, `equations` and `data`, and `lonscape catalogue`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from ingest.plan import Plan
 
 _SEARCH, _PAPER = "Searching", "What the paper fixed"
-Command = Callable[..., "Plan"]
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _search_options(*, scaling: str, operators: str, rows: str) -> Callable[[Command], Command]:
-    """Give a command the options of `ingest.recipes.symbolic_options.Options`, showing its own defaults."""
+def search_options(
+    *, scaling: str = "both", operators: str = "paper", rows: str = "100", only: Sequence[str] = ()
+) -> Callable[[Command], Command]:
+    """Put the options of `symbolic_options.Options` in place of a command's `**options`, with its defaults."""
 
     def option(
         kind: Any, text: str, default: str | bool, *flags: str, panel: str = _SEARCH, **more: Any
@@ -35,7 +37,7 @@ def _search_options(*, scaling: str, operators: str, rows: str) -> Callable[[Com
         "operators": option(str, "The paper's + − × ÷, or roots and functions too.", operators, metavar="paper|extended"),
         "seed": option(str, "Seeds the rows and the search. A range repeats both.", "0", metavar="N|A..B"),
         "rows": option(int, "Rows to sample.", rows, metavar="N"),
-        "max_starts": option(str, "Above this many starts, use a seeded sample.", "500", metavar="N|all"),
+        "max_starts": option(str, "The most monomials to start from.", "500; extended: 12", metavar="N|all"),
         "edges": option(str, "Link basins by visited neighbours, or follow all.", "visited", metavar="visited|descended"),
         "evaluations": option(int, "The budget of the extended search or of descended edges.", False, metavar="N"),
         "constants": option(list[str], 'Add a constant: G, c, h, k_B… or "rho=997 kg/m^3".', False, "--constant", metavar="NAME"),
@@ -52,16 +54,17 @@ def _search_options(*, scaling: str, operators: str, rows: str) -> Callable[[Com
         *own, _ = inspect.signature(command).parameters.values()
         keyword = inspect.Parameter.KEYWORD_ONLY
         added = [
-            inspect.Parameter(key, keyword, default=None, annotation=kind) for key, kind in options.items()
+            inspect.Parameter(key, keyword, default=None, annotation=options[key]) for key in only or options
         ]
         command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        command.__annotations__ |= {each.name: each.annotation for each in added}
         return command
 
     return add
 
 
 @ingest_command("equation", present=print_results)
-@_search_options(scaling="both", operators="paper", rows="100")
+@search_options()
 def equation(
     ids: Annotated[
         list[str],
@@ -76,7 +79,7 @@ def equation(
 
 
 @ingest_command("formula", present=print_results)
-@_search_options(scaling="linear", operators="extended", rows="100")
+@search_options(scaling="linear", operators="extended")
 def formula(
     formula: Annotated[str, typer.Argument(help='Such as "F = m*a".')],
     variables: Annotated[
@@ -94,7 +97,7 @@ def formula(
 
 
 @ingest_command("equations", present=print_results)
-@_search_options(scaling="linear", operators="extended", rows="100")
+@search_options(scaling="linear", operators="extended")
 def equations(
     file: Annotated[Path, typer.Argument(help="TOML, or a table in the style of the Feynman database.")],
     units: Annotated[
@@ -112,7 +115,7 @@ def equations(
 
 
 @ingest_command("data", present=print_results)
-@_search_options(scaling="linear", operators="extended", rows="all")
+@search_options(scaling="linear", operators="extended", rows="all")
 def data(
     file: Annotated[
         Path, typer.Argument(help='CSV, TSV, space-separated or xlsx, with headings like "mass \\[kg]".')

@@ -1,6 +1,7 @@
 """Plans for symbolic landscapes: catalogue equations, users' formulas, files of them, and measurements."""
 
 import functools
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 
 from ingest.plan import Plan, Recipe, default_name, digest
 from ingest.recipes.symbolic_options import Options, Search, searches_for
+from ingest.recipes.symbolic_stored import stored_equation
 from search.errors import LonscapeError, require
 from search.network.model import Landscape, Properties
 from search.symbolic import catalogue
@@ -143,19 +145,28 @@ def plan_data(
 
 
 def plan_stored(landscape: Landscape, **options: Unpack[Options]) -> Plan:
-    """The rows of a symbolic landscape, searched with other options. Its operators and scaling are the defaults."""
+    """A symbolic landscape's problem, searched with other options. Its operators and scaling are defaults.
+
+    So are a formula's seed and rows; with others, it draws fresh rows.
+    """
     stored = landscape.properties
     if landscape.dataset is None or "columns" not in stored:
         raise LonscapeError(f"{stored.get('name')} has no rows to fit. Choose a symbolic landscape.")
     require(not options.get("constants"), "Stored rows take no further constants. Ingest the original again.")
     problem = Problem.from_stored(stored, landscape.dataset)
     options["free_units"] = problem.free_units or bool(options.get("free_units"))
-    searches = searches_for(options, scaling=stored["scaling"], operators=stored.get("operators", "paper"))
-    settings = {key: stored[key] for key in ("problem", "title", "formula", "source_file") if key in stored}
-    problem = replace(problem, free_units=bool(options["free_units"]))
-    subject = _given(problem, stored["name"], settings, searches, options)
-    subject = replace(subject, measured="formula" not in stored)
-    return _plan([subject], searches, options, operators=stored.get("operators", "paper"))
+    if options.get("seed") is None:
+        options["seed"] = stored.get("seed")
+    operators = stored.get("operators", "paper")
+    searches = searches_for(options, scaling=stored["scaling"], operators=operators)
+    if equation := stored_equation(stored):
+        options["rows"] = options.get("rows") or stored["rows"]
+        subject = _sampled(equation, stored["name"], options, own=problem.strict_hits)
+    else:
+        settings = {key: stored[key] for key in ("problem", "source_file") if key in stored}
+        problem = replace(problem, free_units=bool(options["free_units"]))
+        subject = _given(problem, stored["name"], settings, searches, options)
+    return _plan([subject], searches, options, operators=operators)
 
 
 def _equation_digest(equation: Equation) -> str:
@@ -236,9 +247,7 @@ def _plan(
             defaults = {"operators": operators} | subject.defaults | {"free_units": False, "constants": None}
             defaults = search.defaults() | defaults
             defaults["seed"] = defaults.pop("seed")  # last, so that repeats sort together
-            name = default_name(
-                "/".join([*stems, search.scaling]), _name_words(settings), _name_words(defaults)
-            )
+            name = _name("/".join([*stems, search.scaling]), settings, defaults)
             compute = functools.partial(_compute, subject, search)
             stored = {key: value for key, value in settings.items() if value is not None}
             recipes.append(
@@ -254,8 +263,22 @@ def _plan(
     return Plan(recipes, notes=notes)
 
 
-def _name_words(settings: Properties) -> Properties:
-    return {_NAME_KEYS.get(key, key).replace("_", "-"): value for key, value in settings.items()}
+def _name(stem: str, settings: Properties, defaults: Properties) -> str:
+    """In the words of the command line. A flag needs no value, and a long list gives way to its digest."""
+
+    def worded(values: Properties) -> Properties:
+        return {
+            _NAME_KEYS.get(key, key).replace("_", "-"): digest(value)[:4] if _is_long(key, value) else value
+            for key, value in values.items()
+        }
+
+    return re.sub(
+        r"(/(?:free-units|replace-root))=true", r"\1", default_name(stem, worded(settings), worded(defaults))
+    )
+
+
+def _is_long(key: str, value: object) -> bool:
+    return isinstance(value, list) and (key == "units" or len(",".join(map(str, value))) > 32)
 
 
 def _compute(subject: _Subject, search: Search, workers: Workers) -> Landscape:

@@ -1,6 +1,7 @@
 """Stored expressions as SymPy trees, and back. SymPy is never handed text."""
 
 import ast
+import itertools
 import math
 import operator
 from collections.abc import Iterator, Mapping
@@ -140,4 +141,32 @@ def most_compact(expression: Expression) -> Expression:
     is_small = size_of(expression) <= _LARGEST_TO_FACTOR and _count_terms(expression) <= _MOST_TERMS
     if is_small and len(expression.free_symbols) <= 10 and expression.is_rational_function():
         forms.append(sympy.factor(expression))
-    return min(forms, key=size_of)
+    return min(forms, key=bulk_of)
+
+
+def bulk_of(expression: Expression) -> tuple[int, int]:
+    """Of two forms of one size, the one with fewer divisions reads better."""
+    divisions = [
+        part for part in sympy.preorder_traversal(expression) if part.is_Pow and part.exp.is_negative
+    ]
+    return size_of(expression), len(divisions)
+
+
+def rescaled_sums(expression: Expression) -> Expression:
+    """With each sum under a power scaled to its briefest, so that 6*x/(1 + 2*x) becomes 3*x/(x + 0.5)."""
+    for power in list(sympy.postorder_traversal(expression)):
+        if power.is_Pow and power.base.is_Add and power.exp.is_Rational and len(power.base.args) <= 4:
+            forms = [expression.xreplace({power: each}) for each in _rescalings(power)]
+            expression = min([expression, *forms], key=bulk_of)
+    return expression
+
+
+def _rescalings(power: Expression) -> Iterator[Expression]:
+    terms = [term.as_coeff_Mul() for term in power.base.args]
+    numbers = dict.fromkeys([sympy.S.One, *(abs(number) for number, _ in terms if number.is_Float)])
+    divisors = dict.fromkeys([sympy.S.One, *(sympy.denom(rest) for _, rest in terms if power.exp.is_Integer)])
+    for number, divisor in itertools.product(numbers, divisors):
+        scaled = (
+            (sympy.sign(own) if abs(own) == number else own / number) * rest * divisor for own, rest in terms
+        )
+        yield sympy.Add(*scaled) ** power.exp * number**power.exp / divisor**power.exp

@@ -1,10 +1,10 @@
 """Shows a stored expression as a simplified equation in the user's names, as text and as LaTeX."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 import sympy
 from sympy.printing.latex import LatexPrinter, greek_letters_set, tex_greek_dictionary
@@ -13,20 +13,22 @@ from search.network.model import Properties
 from search.symbolic.algebra import (
     Expression,
     SourcePrinter,
+    bulk_of,
     expanded,
     from_source,
     most_compact,
     name_coefficients,
+    rescaled_sums,
     size_of,
     symbols_of,
 )
 from search.symbolic.problem import Problem
-from search.symbolic.quantities import Quantities, Quantity
+from search.symbolic.quantities import Quantities, unit_of
 from search.symbolic.tidying import Judge, tidied
 from search.symbolic.units import Unit
 
 _JUDGED_ROWS = 2_000
-_FEWEST_DIGITS = 4
+_FEWEST_DIGITS, _ALL_DIGITS = 4, 17
 _GREEK = {
     name: tex_greek_dictionary.get(name, f"\\{name}")
     for name in [*greek_letters_set, *tex_greek_dictionary, "hbar"]
@@ -41,7 +43,15 @@ _LATEX_ESCAPES = str.maketrans(
 class Display:
     text: str  # a whole equation, such as "I = 0.02 [A/V]*(V1 - V2)"
     latex: str
-    coefficient_units: list[str]  # of the coefficients that have one, which both forms show too
+    size: int
+    quantities: Quantities | None = None  # None where the expression could not be simplified
+    digits: int = _ALL_DIGITS
+
+    @property
+    def coefficient_units(self) -> list[str]:
+        """Of the coefficients that have one, which both forms show too."""
+        shown = self.quantities.by_name.values() if self.quantities else ()
+        return [str(each.unit) for each in shown if each.unit.powers and each.value is not None]
 
 
 def present(expression: str, properties: Properties, dataset: pd.DataFrame) -> Display:
@@ -50,43 +60,63 @@ def present(expression: str, properties: Properties, dataset: pd.DataFrame) -> D
 
 
 def display(source: str, problem: Problem) -> Display:
-    """Coefficients have as many digits as the fit needs, so the equation as shown has the error of `source`."""
+    """Coefficients have as many digits as the fit needs, so the equation shown has the error of `source`."""
     problem = problem.thinned(_JUDGED_ROWS)
     judge = Judge(problem, source)
     expression = from_source(source, symbols_of(problem))
-    if not judge.accepts(expression):  # it is not finite, or simplifying cancels what rounding had kept
-        return Display(
-            f"{problem.target.label} = {source}", _latex_text(f"{problem.target.label} = {source}"), []
-        )
-    forms = [
-        name_coefficients(tidied(form, judge)) for form in dict.fromkeys([expression, expanded(expression)])
-    ]
-    compact, values = min(
-        ((most_compact(form), values) for form, values in forms), key=lambda each: size_of(each[0])
-    )
-    quantities = Quantities(compact, values, problem)
-    digits = next((count for count in range(_FEWEST_DIGITS, 17) if _are_enough(count, quantities, judge)), 17)
+    if judge.accepts(expression):
+        compact, values = _simplest(_with_pure_logarithms(expression, problem), judge, problem)
+        quantities = Quantities(compact, values, problem)
+        for digits in range(_FEWEST_DIGITS, _ALL_DIGITS + 1):
+            if judge.accepts(quantities.expression, _rounded(quantities, digits), floor=1e-14):
+                return Display(*_written(quantities, digits, problem), size_of(compact), quantities, digits)
+    # It is not finite, or simplifying cancels what rounding had kept.
+    equation = f"{problem.target.label} = {source}"
+    return Display(equation, _latex_text(equation), len(source))
 
-    numbers = {name: (f"{value:.{digits}g}", unit) for name, (value, unit) in quantities.by_name.items()}
-    texts = {each.name: _text_name(each.label) for each in problem.variables}
-    texts |= {
-        name: f"{number} [{unit}]" if unit.powers else number for name, (number, unit) in numbers.items()
+
+def _simplest(expression: Expression, judge: Judge, problem: Problem) -> tuple[Expression, dict]:
+    forms = [expression, expanded(expression), *([rescaled_sums(expression)] if problem.free_units else [])]
+    named = [name_coefficients(tidied(form, judge)) for form in dict.fromkeys(forms)]
+    return min(((most_compact(form), values) for form, values in named), key=lambda each: bulk_of(each[0]))
+
+
+def _with_pure_logarithms(expression: Expression, problem: Problem) -> Expression:
+    """In a*log(x) + b, x is taken in the user's unit, not SI's, and b makes up the difference."""
+    factors = {variable.name: unit_of(variable).factor for variable in problem.variables}
+    terms = [term.as_coeff_Mul() for term in sympy.Add.make_args(expression)]
+    for number, rest in terms if any(rest == 1 for _, rest in terms) else ():
+        if isinstance(rest, sympy.log) and rest.args[0].is_Symbol and factors[rest.args[0].name] != 1:
+            factor = factors[rest.args[0].name]
+            expression += number * (sympy.log(rest.args[0] / factor) + math.log(factor) - rest)
+    return expression
+
+
+def _rounded(quantities: Quantities, digits: int) -> dict[str, float]:
+    return {
+        name: each._replace(value=each.value and float(f"{each.value:.{digits}g}")).in_si
+        for name, each in quantities.by_name.items()
     }
+
+
+def _written(quantities: Quantities, digits: int, problem: Problem) -> tuple[str, str]:
+    texts = {each.name: _text_name(each.label) for each in problem.variables}
     latexes = {each.name: latex_name(each.label) for each in problem.variables}
-    latexes |= {name: _latex_quantity(number, unit) for name, (number, unit) in numbers.items()}
-    return Display(
-        f"{_text_name(problem.target.label)} = {_TextPrinter(texts).doprint(quantities.expression).replace('**', '^')}",
-        f"{latex_name(problem.target.label)} = {_LatexPrinter(latexes).doprint(quantities.expression)}",
-        [str(unit) for _, unit in numbers.values() if unit.powers],
-    )
+    for name, (value, unit, _) in quantities.by_name.items():
+        number = "" if value is None else number_text(value, digits)
+        texts[name] = f"{number} [{unit}]".strip() if unit.powers else number
+        latexes[name] = _latex_quantity(number, unit)
+    text = _TextPrinter(texts).doprint(quantities.expression).replace("**", "^")
+    # Words and units that stand side by side would read as one.
+    crowded = any(r"\text" in each or r"\mathrm" in each for each in latexes.values())
+    latex = _LatexPrinter(latexes, r" \cdot " if crowded else r"\,").doprint(quantities.expression)
+    return f"{_text_name(problem.target.label)} = {text}", f"{latex_name(problem.target.label)} = {latex}"
 
 
-def _are_enough(digits: int, quantities: Quantities, judge: Judge) -> bool:
-    def rounded(quantity: Quantity) -> float:
-        return float(np.float64(f"{quantity.value:.{digits}g}") * quantity.unit.factor)
-
-    values = {name: rounded(quantity) for name, quantity in quantities.by_name.items()}
-    return judge.accepts(quantities.expression, values, floor=1e-14)
+def number_text(value: float, digits: int) -> str:
+    """Rounded, and without an exponent where people would write none."""
+    text = f"{value:.{digits}g}"
+    return f"{float(text):.0f}" if "e+0" in text and value < 1e6 else re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
 class _TextPrinter(SourcePrinter):
@@ -99,9 +129,9 @@ class _TextPrinter(SourcePrinter):
 
 
 class _LatexPrinter(LatexPrinter):
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, names: Mapping[str, str], times: str) -> None:
         super().__init__(
-            {"order": "none", "mul_symbol": r"\,", "inv_trig_style": "full", "ln_notation": True}
+            {"order": "none", "mul_symbol": times, "inv_trig_style": "full", "ln_notation": True}
         )
         self._names = names
 
@@ -135,10 +165,9 @@ def _latex_text(text: str) -> str:
 
 
 def _latex_quantity(number: str, unit: Unit) -> str:
-    number = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number)
+    number = re.sub(r"e(-?\d+)", r" \\times 10^{\1}", number)
     symbols = [
-        _latex_text(name)
-        + ("" if power == 1 else f"^{{{power if power.denominator < 10 else f'{float(power):g}'}}}")
-        for name, power in unit.powers.items()
+        _latex_text(name) + ("" if power == 1 else f"^{{{power}}}")
+        for name, power in sorted(unit.powers.items(), key=lambda each: each[1] < 0)
     ]
-    return r"\,".join([number, *symbols])
+    return r"\,".join(filter(None, [number, *symbols]))

@@ -37,9 +37,9 @@ _FUNCTION_SPELLINGS = (
     | {name.replace("arc", "a"): name for name in FUNCTIONS}
     | {"ln": "log", "√": "sqrt"}
 )
-_NUMBERS = {"pi": "pi", "π": "pi", "e": "exp(1)"}
+_NUMBERS = dict.fromkeys(("pi", "Pi", "PI", "π", "np.pi", "numpy.pi", "math.pi"), "pi") | {"e": "exp(1)"}
 _SIGNS = {sign: sign for sign in ("+", "-", "*", "/", "**", "(", ")")} | {
-    "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"
+    "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "[": "(", "]": ")"
 }  # fmt: skip
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"[^\W{_SUPERSCRIPTS}]"
@@ -133,7 +133,7 @@ def _tokens(text: str, labels: Sequence[str]) -> Iterator[re.Match[str]]:
         rf"(?P<space>\s+)|(?P<label>(?:{declared})(?!{_LETTER}|\s*\())"
         r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
         rf"|(?P<power>⁻?[{_SUPERSCRIPTS}]+)|(?P<function>(?:(?:np|numpy|math)\.)?(?:{_LETTER}+|√)(?=\s*\())"
-        rf"|(?P<word>{_LETTER}+)|(?P<sign>\*\*|.)",
+        rf"|(?P<word>(?:(?:np|numpy|math)\.)?{_LETTER}+)|(?P<sign>\*\*|.)",
         text,
     )
 
@@ -169,10 +169,11 @@ def _translate(match: re.Match[str], names: Mapping[str, str]) -> str:
                 "or add it as a physical constant.",
             )
             return _NUMBERS[token]
+    require(token != "√", "The function √ needs brackets, as in √(x).")
     require(
         token in _SIGNS,
         f"A formula cannot contain {token!r}. Use numbers with a decimal point, variables, + - * / ^, "
-        "round brackets and functions of one value.",
+        "brackets and functions of one value.",
     )
     return _SIGNS[token]
 

@@ -1,22 +1,64 @@
 """What a landscape says about a user's problem: the simplest hit or, with none, a front and its best law."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
+import sympy
 
 from search.network.model import Landscape, Properties
-from search.symbolic.algebra import to_source
-from search.symbolic.display import display
+from search.symbolic.algebra import Expression, to_source
+from search.symbolic.display import Display, display, number_text
+from search.symbolic.formula import evaluate
+from search.symbolic.front import candidates, description_length, undominated
 from search.symbolic.problem import Problem
+from search.symbolic.regression import EVEN, Fit, Regression
+from search.symbolic.scoring import HIT_ERROR, error_of, row_scales, target_of
 from search.symbolic.units import parse_unit
 
 FEWEST_ROWS_TO_HOLD_OUT = 30
 _HELD_OUT_SHARE = 0.25
 _MOST_TRAINING_ROWS = 2_000
+_MOST_FITTED_ROWS = 20_000
 _HITS_COMPARED = 5
+_SHOWN_PAST_THE_LAW = 4
+# A hit with an error above this has misses that a simpler law might have too.
+_EXACT_ERROR = 1e-20
+# In nats, about three standard errors: how much worse plain least squares may suit uneven scatter.
+_PLAIN_FIT_ALLOWANCE = 5
+# A row that is this many robust standard deviations from the law is pointed out.
+_OUTLYING = 7
 
 
-def law_properties(
+def without_lucky_hits(landscape: Landscape, problem: Problem, *, linear: bool) -> Landscape:
+    """Hits stand unless a simpler law that is no hit describes the data more briefly than any of them.
+
+    Otherwise they only bend to the rounding or the noise of a few rows.
+    """
+    optima = landscape.optima
+    if not optima["hit"].any() or optima["fitness"][optima["hit"]].min() <= _EXACT_ERROR:
+        return landscape
+    fits, _ = candidates(landscape, problem, linear=linear)
+    best = min(fits, key=lambda fit: description_length(fit, problem), default=None)
+    # Coefficients that suit uneven scatter give a true law a somewhat larger error.
+    if best is None or _error(best.expression, problem) < 10 * HIT_ERROR:
+        return landscape
+    properties = landscape.properties | {"evaluations_to_hit": None}
+    return replace(landscape, optima=optima.assign(hit=False), properties=properties)
+
+
+def plain_law(landscape: Landscape, problem: Problem) -> Properties:
+    """The hit that reads shortest or, with none, the best optimum."""
+    hits = landscape.optima[landscape.optima["hit"]]
+    exact = hits[hits["fitness"] <= _EXACT_ERROR]
+    smallest = (exact if len(exact) else hits).sort_values("size", kind="stable").head(_HITS_COMPARED)
+    compared = (smallest if len(hits) else landscape.optima.head(1))[["expression", "fitness"]].values
+    shown = [(display(source, problem), source, float(error)) for source, error in compared]
+    return _law(*min(shown, key=lambda each: (each[0].size, len(each[0].text))))
+
+
+def law_from_front(
     landscape: Landscape,
     problem: Problem,
     *,
@@ -25,70 +67,122 @@ def law_properties(
     search: Callable[[Problem], Landscape] | None,
 ) -> Properties:
     """`search` repeats the search on other rows, which held-out errors need: no form may have seen them."""
-    hits = landscape.optima[landscape.optima["hit"]]
-    if not len(hits):
-        return _front_properties(landscape, problem, linear, seed, search)
-    smallest = hits.sort_values("size", kind="stable").head(_HITS_COMPARED)
-    shown = [
-        (display(source, problem), source, error)
-        for source, error in smallest[["expression", "fitness"]].values
-    ]
-    law, source, error = min(shown, key=lambda each: len(each[0].text))
-    return {
-        "law": law.text,
-        "law_latex": law.latex,
-        "law_units": law.coefficient_units,
-        "law_expression": source,
-        "law_error": float(error),
-    }
-
-
-def _front_properties(
-    landscape: Landscape,
-    problem: Problem,
-    linear: bool,
-    seed: int,
-    search: Callable[[Problem], Landscape] | None,
-) -> Properties:
-    from search.symbolic.front import front_of, recommended, refitted  # only this needs SciPy's optimiser
-
     rows, training, held_out = len(problem.outputs), problem, None
-    if search and 2 * problem.max_coefficients >= FEWEST_ROWS_TO_HOLD_OUT:
+    if search and problem.distinct_rows >= FEWEST_ROWS_TO_HOLD_OUT:
         order = np.random.default_rng(seed).permutation(rows)
         count = min(round(rows * (1 - _HELD_OUT_SHARE)), _MOST_TRAINING_ROWS)
         training, held_out = problem.take(np.sort(order[:count])), order[count:]
         landscape = search(training)
-    front = refitted(front_of(landscape, training, linear=linear), problem, held_out)
-    if not front:
+    trained, floor = candidates(landscape, training, linear=linear)
+    fitted = problem.thinned(_MOST_FITTED_ROWS)
+    regression = Regression(fitted, floor)
+    before = {
+        fit: origin
+        for origin in _shortlist(trained, training)
+        if (fit := regression.fit(origin.expression)) and _error(fit.expression, problem) < math.inf
+    }
+    if not before:
         return {}
-    sources = [to_source(fit.expression) for fit in front]
-    laws = [display(source, problem) for source in sources]
-    chosen = front.index(recommended(front, rows))
-    properties = {
-        "law": laws[chosen].text,
-        "law_latex": laws[chosen].latex,
-        "law_units": laws[chosen].coefficient_units,
-        "law_expression": sources[chosen],
-        "law_error": front[chosen].error,
+    best = min(before, key=lambda fit: description_length(fit, problem))
+    front = _trimmed(undominated(before, keep=best), best)
+    expressions = [_plainly_fitted(fit, regression, fitted) for fit in front]
+    laws = [display(to_source(each), problem) for each in expressions]
+    errors = [_error(each, problem) for each in expressions]
+
+    chosen = front.index(best)
+    properties = _law(laws[chosen], to_source(expressions[chosen]), errors[chosen]) | {
+        "law_coefficients": _with_standard_errors(laws[chosen], regression),
         "front_sizes": [fit.size for fit in front],
         "front_coefficients": [fit.coefficients for fit in front],
-        "front_errors": [fit.error for fit in front],
-        "front_expressions": sources,
+        "front_errors": errors,
+        "front_expressions": [*map(to_source, expressions)],
         "front_laws": [law.text for law in laws],
         "front_latex": [law.latex for law in laws],
+        "notes": _outlier_notes(regression.misses(best.expression), fitted),
     }
+    if floor != EVEN:
+        properties["front_relative_misses"] = [_relative_miss(each, problem) for each in expressions]
+        properties["notes"].append(
+            f"The scatter grows with {problem.target.label}, so expressions are compared by relative misses."
+        )
     if held_out is not None:
-        properties |= {
-            "held_out_rows": len(held_out),
-            "front_held_out_errors": [fit.held_out_error for fit in front],
-        }
+        unseen = [_error(before[fit].expression, problem, held_out) for fit in front]
+        properties |= {"held_out_rows": len(held_out), "front_held_out_errors": unseen}
     return properties
 
 
-def temperature_notes(problem: Problem) -> list[str]:
-    shifted = [each.label for each in (*problem.variables, problem.target) if parse_unit(each.unit).offset]
-    if not shifted:
+def _law(shown: Display, source: str, error: float) -> Properties:
+    return {
+        "law": shown.text,
+        "law_latex": shown.latex,
+        "law_units": shown.coefficient_units,
+        "law_expression": source,
+        "law_error": error,
+    }
+
+
+def _shortlist(fits: list[Fit], problem: Problem) -> list[Fit]:
+    """The front, and the runners-up for the recommendation, between which all the rows will decide."""
+    briefest = sorted(fits, key=lambda fit: description_length(fit, problem))[:10]
+    return [*dict.fromkeys([*undominated(fits, keep=briefest[0]), *briefest])] if fits else []
+
+
+def _trimmed(front: list[Fit], best: Fit) -> list[Fit]:
+    """A few larger expressions, and the closest fit, are enough to show that size buys little more."""
+    end = front.index(best) + _SHOWN_PAST_THE_LAW
+    return front[:end] + front[end:][-1:]
+
+
+def _plainly_fitted(fit: Fit, regression: Regression, problem: Problem) -> Expression:
+    """Least squares gives the lowest error, so its coefficients are used unless the small rows refute them."""
+    plain = None if regression.floor == EVEN else Regression(problem).fit(fit.expression)
+    allowed = fit.loss * math.exp(2 * _PLAIN_FIT_ALLOWANCE / len(problem.outputs))
+    return plain.expression if plain and regression.loss(plain.expression) <= allowed else fit.expression
+
+
+def _predicted(expression: Expression, problem: Problem) -> np.ndarray:
+    return evaluate(to_source(expression), dict(zip(problem.names, problem.inputs, strict=True)))
+
+
+def _error(expression: Expression, problem: Problem, rows: np.ndarray | slice = slice(None)) -> float:
+    """On some rows, it is still divided by the variance of all, so that the two can be compared."""
+    target = target_of(replace(problem, strict_hits=False), linear=False)
+    return error_of(_predicted(expression, problem)[rows], target._replace(values=problem.outputs[rows]))
+
+
+def _relative_miss(expression: Expression, problem: Problem) -> float:
+    misses = (_predicted(expression, problem) - problem.outputs) / row_scales(problem.outputs)
+    return float(np.median(np.abs(misses)))
+
+
+def _with_standard_errors(law: Display, regression: Regression) -> list[str]:
+    quantities = law.quantities.by_name if law.quantities else {}
+    fitted = {name: each for name, each in quantities.items() if each.is_fitted}
+    if not law.quantities or not fitted:
         return []
+    fixed = {
+        sympy.Symbol(name): sympy.Float(each.in_si) for name, each in quantities.items() if name not in fitted
+    }
+    shares = regression.relative_errors(
+        law.quantities.expression.xreplace(fixed), {name: each.in_si for name, each in fitted.items()}
+    )
     return [
-        f"Laws take {', '.join(shifted)} in kelvin. For a difference of temperatures, use the unit delta_degC."
+        f"{number_text(value, law.digits)} ± {number_text(share * value, 2)}" + f" {unit}" * bool(unit.powers)
+        for (value, unit, _), share in zip(fitted.values(), shares, strict=False)
+        if value
+    ]
+
+
+def _outlier_notes(misses: np.ndarray, problem: Problem) -> list[str]:
+    distances = np.abs(misses - np.median(misses))
+    deviation = 1.48 * np.median(distances)
+    outlying = np.flatnonzero(distances > _OUTLYING * deviation)
+    if len(misses) < 12 or not 0 < len(outlying) <= len(misses) / 10:
+        return []
+    target, unit = problem.target, parse_unit(problem.target.unit)
+    value = (problem.outputs[distances.argmax()] - unit.offset) / unit.factor
+    subject = "One row lies" if len(outlying) == 1 else f"{len(outlying):,} rows lie"
+    return [
+        f"{subject} much further from the law than the rest, most of all where {target.label} = {value:.6g}. "
+        "Check for a slip there: it pulls the coefficients."
     ]

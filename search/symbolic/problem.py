@@ -1,5 +1,6 @@
 """What every symbolic search is given: rows in SI units, and the units. Never the formula."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,9 @@ from search.symbolic.units import Signature, signature_of
 MAX_ROWS = 2_000_000
 MAX_VARIABLES = 30
 MAX_LABEL_LENGTH = 200
+_HIT_SHARE = 1e-3
+# The chance that one wrong expression passes as a hit, of the billions that a search may try.
+_LUCK = 1e-14
 # Errors are sums of squares, which floating point holds only for a target between these sizes.
 _SMALLEST_TARGET, _LARGEST_TARGET = 1e-130, 1e140
 
@@ -41,11 +45,23 @@ def make_variables(labels_and_units: Sequence[tuple[str, str]]) -> list[Variable
         )
     variables = []
     for name, (label, unit) in zip(identifiers(labels), labels_and_units, strict=True):
+        require(
+            unit not in ("C", "F") or not re.fullmatch(r"T\d*|(?i:.*\btemp(erature)?(\b|_).*)", label),
+            f"{label} looks like a temperature, but its unit {unit} is not one. "
+            f"Write deg{unit}, or {'coulomb' if unit == 'C' else 'farad'} if that is meant.",
+        )
         try:
             variables.append(Variable(name, label, unit, signature_of(unit)))
         except LonscapeError as error:
             raise LonscapeError(f"{label}: {error}") from None
     return variables
+
+
+def stored_variables(properties: Properties) -> list[Variable]:
+    """The columns of a stored landscape, the target last."""
+    signatures = [tuple(map(Fraction, text.split())) for text in properties["column_signatures"]]
+    described = (properties[key] for key in ("columns", "column_labels", "column_units"))
+    return list(map(Variable, *described, signatures))
 
 
 def check_size(*, rows: int = 0, variables: int = 0) -> None:
@@ -74,9 +90,21 @@ class Problem:
         return [variable.name for variable in self.variables]
 
     @cached_property
+    def distinct_rows(self) -> int:
+        """Rows with the same inputs count once."""
+        return int((~pd.DataFrame(self.inputs.T).duplicated()).sum())
+
+    @property
     def max_coefficients(self) -> int:
-        """Half the rows, where rows with the same inputs count once. More could fit noise exactly."""
-        return int((~pd.DataFrame(self.inputs.T).duplicated()).sum()) // 2
+        """More could fit noise exactly."""
+        return self.distinct_rows // 2
+
+    @property
+    def hit_share(self) -> float:
+        """How far off a hit may be on any row, as a share of the target. Few rows are easily met by luck."""
+        if not self.strict_hits:
+            return np.inf
+        return min(_HIT_SHARE, _LUCK ** (1 / max(self.distinct_rows - self.max_coefficients, 2)))
 
     def take(self, rows: np.ndarray) -> "Problem":
         """The problem on the rows with these indices."""
@@ -125,12 +153,8 @@ class Problem:
 
     @classmethod
     def from_stored(cls, properties: Properties, dataset: pd.DataFrame) -> "Problem":
-        signatures = [tuple(map(Fraction, text.split())) for text in properties["column_signatures"]]
-        names = properties["columns"]
-        *variables, target = map(
-            Variable, names, properties["column_labels"], properties["column_units"], signatures
-        )
-        values = np.array(dataset[names].to_numpy(dtype=float).T, order="C")
+        *variables, target = stored_variables(properties)
+        values = np.array(dataset[properties["columns"]].to_numpy(dtype=float).T, order="C")
         return cls(
             tuple(variables),
             target,

@@ -1,5 +1,6 @@
 """Gives each coefficient of an expression the unit that makes the equation's units agree."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,8 +13,13 @@ from search.symbolic.units import DIMENSIONLESS, Unit, parse_unit
 
 
 class Quantity(NamedTuple):
-    value: float  # positive, in its unit
+    value: float | None  # positive, in its unit; None for the unit alone
     unit: Unit
+    is_fitted: bool = False
+
+    @property
+    def in_si(self) -> float:
+        return (1 if self.value is None else self.value) * self.unit.factor
 
 
 class Quantities:
@@ -23,39 +29,47 @@ class Quantities:
     """
 
     def __init__(self, expression: Expression, values: Mapping[Expression, float], problem: Problem) -> None:
-        self._units = {variable.name: _unit_of(variable) for variable in problem.variables}
+        self._units = {variable.name: unit_of(variable) for variable in problem.variables}
+        self._places = {name: place for place, name in enumerate(problem.names)}
         self._values = values
         self._prefix = "q" + "_" * max(map(len, problem.names))
         self.by_name: dict[str, Quantity] = {}
-        self.expression = self._in_unit(expression, _unit_of(problem.target))
+        self.expression = self._in_unit(expression, unit_of(problem.target))
+
+    def _columns(self, part: Expression) -> list[int]:
+        return sorted(self._places[symbol.name] for symbol in part.free_symbols - self._values.keys())
 
     def _split(self, term: Expression) -> tuple[Expression, list[Expression]]:
-        """A term's constant part, and its other factors."""
+        """A term's constant part, and its other factors: variables in the user's order, sums, functions."""
+
+        def place(factor: Expression) -> tuple[bool, bool, list[int]]:
+            base = factor.base if factor.is_Pow else factor
+            return not (base.is_Symbol or base.is_Add), not base.is_Symbol, self._columns(factor)
+
         factors = term.as_ordered_factors()
-        varying = [factor for factor in factors if factor.free_symbols - self._values.keys()]
+        varying = sorted(filter(self._columns, factors), key=place)
         return sympy.Mul(*(factor for factor in factors if factor not in varying)), varying
 
-    def _is_fitted(self, term: Expression) -> bool:
-        return bool(self._split(term)[0].free_symbols)
+    def _has_number(self, term: Expression) -> bool:
+        return self._split(term)[0] not in (1, -1)
+
+    def _term_order(self, term: Expression) -> tuple[bool, bool, bool, list[int]]:
+        """As in 1 + a + b + 0.5 - c."""
+        constant, factors = self._split(term)
+        return bool(constant.xreplace(self._values) < 0), term != 1, not factors, self._columns(term)
 
     def _in_unit(self, expression: Expression, wanted: Unit) -> Expression:
         if expression.is_Add:
-            terms = sorted(
-                expression.as_ordered_terms(),
-                key=lambda term: (
-                    bool(self._split(term)[0].xreplace(self._values) < 0),
-                    not self._split(term)[1],
-                ),
-            )
+            terms = sorted(expression.as_ordered_terms(), key=self._term_order)
             return sympy.Add(*(self._in_unit(term, wanted) for term in terms), evaluate=False)
         constant, factors = self._split(expression)
         # With no coefficient in front, a sum whose terms all have one takes up the unit that is missing.
         sums = [
             factor
-            for factor in ([] if constant.free_symbols else factors)
+            for factor in ([] if self._has_number(expression) else factors)
             if (base := factor.as_base_exp())[0].is_Add
             and base[1].is_Rational
-            and all(map(self._is_fitted, base[0].args))
+            and all(map(self._has_number, base[0].args))
         ]
         laid_out = {}
         for factor in factors:
@@ -64,47 +78,65 @@ class Quantities:
                 wanted /= unit
         for factor in sums[:1]:
             base, exponent = factor.as_base_exp()
-            laid_out[factor], wanted = (
-                _power(self._in_unit(base, wanted ** (1 / Fraction(exponent))), exponent),
-                Unit(),
-            )
+            laid_out[factor] = _power(self._in_unit(base, wanted ** (1 / Fraction(exponent))), exponent)
+            wanted = Unit()
         return _product(self._coefficient(constant, wanted), [laid_out[factor] for factor in factors])
 
     def _natural(self, expression: Expression) -> tuple[Expression, Unit]:
         """The layout of a part whose unit is its own choice, and that unit."""
         if expression.is_Symbol:
             return expression, self._units[expression.name]
-        if expression.is_Pow and not expression.exp.free_symbols - self._values.keys():
+        if expression.is_Pow and not self._columns(expression.exp):
             base, unit = self._natural(expression.base)
-            exponent = Fraction(float(expression.exp.xreplace(self._values))).limit_denominator(10**6)
-            return _power(base, self._in_unit(expression.exp, Unit())), unit**exponent
+            if expression.exp.is_Rational:
+                return _power(base, expression.exp), unit ** Fraction(expression.exp)
+            # Nobody wants kPa^0.3712, so a fitted power is taken of a pure number.
+            scale = unit.factor ** float(expression.exp.xreplace(self._values))
+            if unit.signature == DIMENSIONLESS:
+                scale = unit.scale ** float(expression.exp.xreplace(self._values))
+            else:
+                base = _product([], [base, self._per(Unit(unit.powers))])
+            return _power(base, self._in_unit(expression.exp, Unit())), Unit(scale=scale)
         if isinstance(expression, sympy.Abs):
             inner, unit = self._natural(expression.args[0])
             return sympy.Abs(inner, evaluate=False), unit
         if expression.is_Add or expression.is_Mul:
-            leader = min(sympy.Add.make_args(expression), key=self._is_fitted)
+            terms = sympy.Add.make_args(expression)
+            leader = min(terms, key=lambda term: (self._has_number(term), term.is_number))
             known, unit = dict(self.by_name), Unit()
             for factor in self._split(leader)[1]:
                 unit *= self._natural(factor)[1]
             self.by_name = known  # that was only to learn the unit
             return self._in_unit(expression, unit), unit
-        return expression.func(
-            *(self._in_unit(part, Unit()) for part in expression.args), evaluate=False
-        ), Unit()
+        arguments = (self._in_unit(part, Unit()) for part in expression.args)
+        return expression.func(*arguments, evaluate=False), Unit()
 
-    def _coefficient(self, constant: Expression, unit: Unit) -> list[Expression]:
-        unit = Unit() if unit.signature == DIMENSIONLESS else Unit(unit.powers)
-        if constant == 0 or not (constant.free_symbols or unit.powers):
+    def _coefficient(self, constant: Expression, wanted: Unit) -> list[Expression]:
+        unit = Unit() if wanted.signature == DIMENSIONLESS else Unit(wanted.powers)
+        if constant == 0 or not (constant.free_symbols or unit.powers or wanted.scale != 1):
             return [factor for factor in sympy.Mul.make_args(constant) if factor != 1]
-        value = float(constant.xreplace(self._values))
+        signed = float(constant.xreplace(self._values))
+        sign = [sympy.S.NegativeOne] if signed < 0 else []
+        value = abs(signed) / (unit.factor * wanted.scale)
+        if math.isclose(value, 1, rel_tol=1e-14) and [*unit.powers.values()] == [-1]:
+            return [*sign, self._per(unit**-1)]
+        return [*sign, self._symbol(Quantity(value, unit, bool(constant.free_symbols)))]
+
+    def _per(self, unit: Unit) -> Expression:
+        return _power(self._symbol(Quantity(None, unit)), -1)
+
+    def _symbol(self, quantity: Quantity) -> Expression:
         name = f"{self._prefix}{len(self.by_name)}"
-        self.by_name[name] = Quantity(abs(value) / unit.factor, unit)
-        return [*([sympy.S.NegativeOne] if value < 0 else []), sympy.Symbol(name)]
+        self.by_name[name] = quantity
+        return sympy.Symbol(name)
 
 
-def _unit_of(variable: Variable) -> Unit:
+def unit_of(variable: Variable) -> Unit:
+    """The unit that coefficients are given in: the user's, without a number in front or an offset."""
     unit = parse_unit(variable.unit)
-    return parse_unit("K") if unit.offset else Unit() if unit.signature == DIMENSIONLESS else unit
+    return (
+        parse_unit("K") if unit.offset else Unit() if unit.signature == DIMENSIONLESS else Unit(unit.powers)
+    )
 
 
 def _power(base: Expression, exponent: Expression) -> Expression:

@@ -1,15 +1,15 @@
 """The error of a prediction, linear scaling and the hit rule, shared by every symbolic search."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from search.compiled import kernel
-from search.symbolic.problem import Problem
+
+if TYPE_CHECKING:  # kernels are compiled anew when a module that they import changes
+    from search.symbolic.problem import Problem
 
 HIT_ERROR = 1e-9
-# On a user's problem, a hit is also within this share of the target on every row.
-HIT_ROW_SHARE = 1e-3
 # A prediction is constant when its centred sum of squares is at most this share of its raw one.
 CONSTANT_SHARE = 1e-20
 # Sums may be reordered, which lets them vectorise; infinities and NaN keep their meaning.
@@ -39,13 +39,12 @@ def row_scales(values: np.ndarray) -> np.ndarray:
     return np.maximum(sizes, np.quantile(sizes[sizes > 0], 0.05 if crosses_zero else 0, method="lower"))
 
 
-def target_of(problem: Problem, *, linear: bool) -> Target:
+def target_of(problem: "Problem", *, linear: bool) -> Target:
     values = np.array(problem.outputs, dtype=float)
     constant = is_constant(values)
     mean = float(values[0] if constant else values.mean())
     variance = (mean**2 or 1.0) if constant else float(values.var())
-    allowed_miss = HIT_ROW_SHARE * row_scales(values) if problem.strict_hits else np.full(len(values), np.inf)
-    return Target(values, values - mean, mean, variance, linear, allowed_miss)
+    return Target(values, values - mean, mean, variance, linear, problem.hit_share * row_scales(values))
 
 
 def error_of(prediction: np.ndarray, target: Target) -> float:

@@ -39,7 +39,7 @@ class Judge:
         """Errors below `floor` count as equal."""
         errors = self._measure(to_source(changed), values or {})
         if not self.is_exact:
-            return errors[0] <= 1.002 * self._errors[0] < math.inf
+            return errors[0] <= 1.002 * self._errors[0] < math.inf and errors[1] <= 1.05 * self._errors[1]
         # Least squares also fits the rounding of the data, so the true law has a somewhat larger error.
         close = all(
             error <= max(10 * before, floor) for error, before in zip(errors, self._errors, strict=True)

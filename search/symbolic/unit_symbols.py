@@ -52,7 +52,16 @@ _DEFINITIONS = (
     "oersted = 250 / pi * ampere / meter = Oe",
     "maxwell = 1e-8 * weber = Mx",
 )
-_SPELLINGS = {"AU": "au", "Ohm": "ohm", "Ohms": "ohm", "Kg": "kg", "Torr": "torr", "ppb": "nanocount"}
+_SPELLINGS = {
+    "AU": "au", "Ohm": "ohm", "Ohms": "ohm", "Kg": "kg", "Torr": "torr", "ppb": "nanocount", "y": "year",
+    "amps": "A", "Amps": "A", "Amp": "A", "Volt": "V", "Watt": "W", "rev": "revolution", "oC": "degC",
+    "cells": "count",
+}  # fmt: skip
+# Pint would take these for units that nobody means, such as pa for picoyears. By symbol: what to write.
+_TRAPS = {
+    "k": "K", "pa": "Pa or pA", "ma": "mA", "ua": "uA", "μa": "μA", "na": "nA", "mil": "thou or mrad",
+    "ppt": "1e-3 or 1e-12", "px": "1, or the size of a pixel", "kms": "km or km/s", "pcs": "1 or pc",
+}  # fmt: skip
 
 
 class Meaning(NamedTuple):
@@ -88,6 +97,7 @@ def meaning_of(symbol: str) -> Meaning:
     if symbol in SI_UNITS:
         return Meaning(SI_UNITS[symbol])
     require(symbol != "pH", "pH is a logarithmic scale, not a unit.")
+    require(symbol not in _TRAPS, f"{symbol!r} is unclear: did you mean {_TRAPS.get(symbol)}?")
     units = registry()
     if not is_symbol(symbol):
         close = {units.get_symbol(prefix + name) for prefix, name, _ in units.parse_unit_name(symbol, False)}
@@ -112,7 +122,9 @@ def meaning_of(symbol: str) -> Meaning:
 
 
 def usual_spelling(text: str) -> str:
-    """Rewrites what Pint would misread: `deg C` as an angle times a charge, `Nm` as a yarn count."""
+    """Rewrites what Pint would misread: `deg C` as angle times charge, `Nm` as a yarn count, `mol%` as moles."""
     text = re.sub(r"(?:\bdeg(?:rees?)?|[°º˚])\s*(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b", r"deg\1\2", text)
     text = re.sub(r"(?:\bdeg(?:rees?)?|[°º˚])\s*K\b", "K", text).replace("delta_degC", "K")
+    kinds = r"(?i:wt|w/w|vol|v/v|mol|at|RH)\.?"
+    text = re.sub(rf"^(?:{kinds}[ -]?%|% ?{kinds})(?!\w)", "%", text)
     return re.sub(r"\b([mkM]?(?:N|Pa|J|V|A|W))(m|s)(?![^\W\d])", r"\1·\2", text)

@@ -36,7 +36,9 @@ __all__ = [
 MAX_UNIT_LENGTH = 200
 MAX_UNIT_EXPONENT = 100
 
-_NO_UNIT = {"-", "–", "—", "none", "unitless", "dimensionless"}
+_NO_UNIT = re.compile(
+    r"(?i)[-–—#]|none|unitless|dimensionless|ratio|fraction|arb(\.|itrary)?( ?u(\.|nits?))?"
+)
 _DECIMAL = r"(?:\d+(?:\.\d+)?|\.\d+)"
 _TOKEN = re.compile(
     rf"\s*(?:(?:\^|\*\*)\s*(?P<power>[-+]?{_DECIMAL}|\(\s*[-+]?{_DECIMAL}\s*(?:/\s*0*[1-9]\d*\s*)?\))"
@@ -126,10 +128,10 @@ def parse_unit(text: str) -> Unit:
         len(text) <= MAX_UNIT_LENGTH,
         f"A unit has at most {MAX_UNIT_LENGTH} characters. Shorten {text[:20]!r}….",
     )
-    if text.strip().casefold() in _NO_UNIT:
+    if _NO_UNIT.fullmatch(text.strip()):
         return Unit()
     try:
-        tokens = _tokens(text)
+        tokens = _tokens(text.strip())
         unit = _product(tokens)
         require(not tokens, "A bracket is closed that was never opened.")
         require(
@@ -156,8 +158,13 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     text = re.sub("[⁺⁻]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)
     text = unicodedata.normalize("NFKC", text.replace("º", "°").replace("˚", "°"))
     text = usual_spelling(text.translate(str.maketrans("−–{}⋅∙×", "--()··*")))
+    text = re.sub(r"^[x*] ?(?=10)", "", text)  # as in ×10³ kg
     text = re.sub(r"(?<=[^\W\d])(?<![\d.][eE])(-\d+)", r"^\1", re.sub(r"\bper\b", "/", text))
     require(not re.search(r"\bms\^\(?-", text), "It may mean m/s or 1/ms: write one of those.")
+    require(
+        text not in ("a", "c"), f"Write {text.upper()}, or {'year' if text == 'a' else 'speed_of_light'}."
+    )
+    require(text.casefold() != "a.u.", "It may mean arbitrary, atomic or astronomical units.")
     tokens = [(str(match.lastgroup), match[str(match.lastgroup)]) for match in _TOKEN.finditer(text)]
     return tokens[::-1]
 
