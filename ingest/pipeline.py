@@ -11,7 +11,7 @@ from ingest.execution.checkpoints import Checkpoints
 from ingest.execution.pools import Pool, open_pool
 from ingest.execution.workers import PoolWorkers
 from ingest.plan import Plan, Recipe, digest
-from ingest.progress import Progress
+from ingest.progress import Cancelled, Progress
 from search.compiled import announcing_compilation, working_seconds
 from search.errors import LonscapeError, NoLandscape, require
 from search.network.analysis import analyse
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _VERSION = version("lonscape")
 _LONGEST_NAME = 500
+_MOST_AT_ONCE = 64
 
 
 @dataclass
@@ -80,7 +81,9 @@ def carry_out(
         except NoLandscape as reason:
             outcome.skipped[recipe.name] = str(reason)
             return
-        except (LonscapeError, ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
+        except (Cancelled, OSError):
+            raise
+        except Exception as error:
             outcome.failed[recipe.name] = str(error) if isinstance(error, LonscapeError) else repr(error)
             return
         if destination:
@@ -95,7 +98,7 @@ def carry_out(
     if missing:
         announce = "Compiling for this processor. That can take up to a minute, and happens once."
         with (
-            open_pool(jobs=jobs, scheduler=scheduler) as pool,
+            open_pool(jobs=jobs, scheduler=scheduler, progress=progress) as pool,
             announcing_compilation(lambda: progress.note(announce)),
         ):
             _for_each(missing, finish, pool, progress)
@@ -108,10 +111,16 @@ def carry_out(
 def _check_names(plan: Plan) -> None:
     for name, count in Counter(recipe.name for recipe in plan.recipes).items():
         require(count == 1, f"{count} landscapes would be named {name!r}. Give each a name of its own.")
-        require(
-            name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME,
-            f"{name[:60]!r} cannot be a name. Use 1 to {_LONGEST_NAME} printable characters.",
-        )
+        check_name(name)
+    if plan.study:
+        check_name(plan.study.name)
+
+
+def check_name(name: str) -> None:
+    require(
+        name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME,
+        f"{name[:60]!r} cannot be a name. Use 1 to {_LONGEST_NAME} printable characters.",
+    )
 
 
 def _compute(recipe: Recipe, pool: Pool, progress: Progress, checkpoints: Checkpoints) -> Landscape:
@@ -144,7 +153,7 @@ def _for_each(
             return
         # One more than the pool, so that it has work while a landscape is being stored. No more than
         # these are in memory at once, however long the plan.
-        with ThreadPoolExecutor(pool.size + 1, thread_name_prefix="landscape") as threads:
+        with ThreadPoolExecutor(min(pool.size + 1, _MOST_AT_ONCE), thread_name_prefix="landscape") as threads:
             try:
                 for future in as_completed([threads.submit(finish, recipe, pool) for recipe in recipes]):
                     future.result()

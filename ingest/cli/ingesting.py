@@ -55,9 +55,13 @@ def _run(
 
             opening = open_store(progress)
         with opening as store:
-            outcome = carry_out(
-                plan, store, replace=replace, jobs=jobs, scheduler=scheduler, progress=progress
-            )
+            try:
+                outcome = carry_out(
+                    plan, store, replace=replace, jobs=jobs, scheduler=scheduler, progress=progress
+                )
+            except KeyboardInterrupt:
+                say("Stopped. The same command carries on from here.", "yellow")
+                raise
 
     if as_json:
         print_json(outcome.landscapes)

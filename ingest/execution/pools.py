@@ -1,20 +1,26 @@
 """The places where work can run: this thread, local cores, or a Dask cluster."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import loky
 
+from ingest.progress import Progress
 from search.errors import LonscapeError, require
+
+_MOST_JOBS = 1024
 
 
 @dataclass(frozen=True)
 class Pool:
     size: int  # how many items run at once
     executor: Callable[[bool], Executor]  # given whether the work holds the GIL
+    # The exceptions that come from the pool and not from the work, and what to tell the user then.
+    breakdowns: tuple[type[BaseException], ...] = (BrokenExecutor,)
+    advice: str = "A worker process died, perhaps for lack of memory. Run the same command with fewer --jobs."
 
 
 class _CallingThread(Executor):
@@ -25,12 +31,18 @@ class _CallingThread(Executor):
 
 
 @contextmanager
-def open_pool(*, jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
+def open_pool(*, jobs: int | None, scheduler: str | None, progress: Progress) -> Iterator[Pool]:
     require(
         jobs is None or jobs >= 1, f"--jobs must be at least 1, not {jobs}. Leave it out to use every core."
     )
     if scheduler:
-        with _cluster(scheduler) as pool:
+        try:
+            from ingest.execution.cluster import cluster_pool
+        except ModuleNotFoundError:
+            raise LonscapeError(
+                "--scheduler needs Dask. Install lonscape with its `dask` extra, here and on every worker."
+            ) from None
+        with cluster_pool(scheduler, progress) as pool:
             yield pool
         return
     size = min(jobs or loky.cpu_count(), _MOST_JOBS)
@@ -42,26 +54,3 @@ def open_pool(*, jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
         yield Pool(size, lambda holds_gil: loky.get_reusable_executor(size) if holds_gil else threads)
     finally:
         threads.shutdown(cancel_futures=True)
-
-
-_MOST_JOBS = 1024
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Pool]:
-    try:
-        import distributed
-    except ImportError:
-        raise LonscapeError(
-            "--scheduler needs Dask. Install lonscape with its `dask` extra, here and on every worker."
-        ) from None
-    try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise LonscapeError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, or check the address."
-        ) from error
-    with client:
-        executor = client.get_executor(pure=False)
-        # A batch system may still be starting workers, so never plan for fewer than a handful.
-        yield Pool(max(sum(client.nthreads().values()), 8), lambda _: executor)

@@ -9,6 +9,7 @@ from concurrent.futures import Future, wait
 from ingest.execution.checkpoints import MISSING, Checkpoints
 from ingest.execution.pools import Pool
 from ingest.progress import Progress, Task
+from search.errors import LonscapeError
 from search.work import Item, Result
 
 # A landscape that is done sooner than this is not worth resuming.
@@ -18,7 +19,7 @@ _CHECKPOINT_AFTER_SECONDS = 2.0
 class PoolWorkers:
     """Implements `search.work.Workers`."""
 
-    def __init__(self, pool: Pool, progress: Progress, task: Task, checkpoints: Checkpoints | None) -> None:
+    def __init__(self, pool: Pool, progress: Progress, task: Task, checkpoints: Checkpoints) -> None:
         self._pool = pool
         self._progress = progress
         self._task = task
@@ -43,7 +44,7 @@ class PoolWorkers:
             for index, item in enumerate(items):
                 self._progress.stop_if_cancelled()
                 piece = f"{call}-{index}"
-                saved = self._checkpoints.load(piece) if self._checkpoints else MISSING
+                saved = self._checkpoints.load(piece)
                 if saved is MISSING:
                     pending.append((piece, executor.submit(function, item)))
                 else:
@@ -53,6 +54,8 @@ class PoolWorkers:
                     yield self._collect(pending)
             while pending:
                 yield self._collect(pending)
+        except self._pool.breakdowns as error:
+            raise LonscapeError(self._pool.advice) from error
         finally:
             for _, future in pending:
                 future.cancel()
@@ -63,7 +66,7 @@ class PoolWorkers:
             self._progress.stop_if_cancelled()
         pending.popleft()
         result = future.result()
-        if piece and self._checkpoints and time.monotonic() - self._started > _CHECKPOINT_AFTER_SECONDS:
+        if piece and time.monotonic() - self._started > _CHECKPOINT_AFTER_SECONDS:
             self._checkpoints.save(piece, result)
         self._task.done += 1
         return result

@@ -16,7 +16,8 @@ from search.symbolic.dagp.sites import takes_integer
 from search.symbolic.scoring import Target
 from search.symbolic.tree import ADD, DIVIDE, MULTIPLY, SUBTRACT
 
-SCREENING_ROWS = 128
+# With more, the tables outgrow the cache; with fewer, too many neighbours reach the second pass.
+SCREENING_ROWS = 48
 # Products of two numbers below this, and above its reciprocal, are safe in single precision.
 SINGLE_RANGE = 1e18
 BLOCK = 512

@@ -19,7 +19,7 @@ from search.symbolic.dagp.sites import (
 )
 from search.symbolic.monomials import monomials
 
-# About 1 GB. Past it the tables start afresh with what the work in hand needs.
+# About 0.5 GB. Past it the tables start afresh with what the work in hand needs.
 _MOST_HELD = 2_500_000
 
 
