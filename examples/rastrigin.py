@@ -1,4 +1,7 @@
-"""Functions for `lonscape ingest function examples/rastrigin.py:compiled --bounds -5.12..5.12 --dimension 5`."""
+"""The Rastrigin function, as plain Python and compiled.
+
+lonscape ingest function examples/rastrigin.py:compiled --bounds -5.12..5.12 --dimension 5
+"""
 
 import numba
 import numpy as np

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from ingest.cli.direction import MaximiseOption, MinimiseOption, is_maximised
 from ingest.cli.ingesting import NameOption, ingest_command
 from ingest.cli.summary import print_landscapes
 from ingest.cli.terminal import cell, output, print_table
-from search.errors import require
 
 if TYPE_CHECKING:
     from ingest.plan import Plan
@@ -41,12 +41,8 @@ def _print_networks(_: "Plan", landscapes: list[dict[str, Any]]) -> None:
 @ingest_command("network", present=_print_networks)
 def ingest_network(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
-    minimise: Annotated[
-        bool, typer.Option("--minimise", "--minimize", help="Lower fitness is better.")
-    ] = False,
-    maximise: Annotated[
-        bool, typer.Option("--maximise", "--maximize", help="Higher fitness is better.")
-    ] = False,
+    minimise: MinimiseOption = False,
+    maximise: MaximiseOption = False,
     layout: Annotated[
         Literal["log", "trajectories"] | None,
         typer.Option("--as", help="Read files of runs as this, whatever they look like."),
@@ -63,10 +59,13 @@ def ingest_network(
     runs: Annotated[
         int | None, typer.Option(help="Keep this many runs of each algorithm or log.", show_default="all")
     ] = None,
+    decimals: Annotated[
+        int | None, typer.Option(help="Round solutions that are vectors, so that nearby ones are one node.")
+    ] = None,
     name: NameOption = None,
 ) -> "Plan":
     """Import .nodes and .edges files, search logs, trajectories or GraphML."""
-    require(minimise != maximise, "Say which way fitness is better, with one of --minimise and --maximise.")
+    maximise = is_maximised(minimise=minimise, maximise=maximise)
     from ingest.recipes.imported import plan_network
 
     return plan_network(
@@ -76,6 +75,7 @@ def ingest_network(
         best=best,
         fitness_tolerance=fitness_tolerance,
         runs=runs,
+        decimals=decimals,
         name=name,
     )
 

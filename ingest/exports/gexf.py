@@ -20,8 +20,8 @@ def write_gexf(landscape: Landscape, edges: str) -> Iterator[bytes]:
     node_keys, node_values = _attributes(nodes.drop(columns=["id", "label"]), "node")
     edge_keys, edge_values = _attributes(links.drop(columns=["source", "target", "weight"]), "edge")
     yield (
-        f'{DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" '
-        'version="1.2">\n<meta><creator>lonscape</creator>'
+        f'{DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" '
+        'xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">\n<meta><creator>lonscape</creator>'
         f"<description>{escaped(landscape.properties.get('name', ''))}</description></meta>\n"
         f'<graph mode="static" defaultedgetype="directed">\n{node_keys}{edge_keys}<nodes>\n'
     ).encode()

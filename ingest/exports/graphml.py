@@ -43,7 +43,8 @@ def _attributes(table: pd.DataFrame, owner: str) -> tuple[str, list[list[Piece]]
         description = f"<desc>{JSON_LIST}</desc>" if has_lists else ""
         key = f"{owner[0]}{number}"
         declarations.append(
-            f'<key id="{key}" for="{owner}" attr.name="{escaped(name)}" attr.type="{kind}">{description}</key>\n'
+            f'<key id="{key}" for="{owner}" attr.name="{escaped(name)}" attr.type="{kind}">'
+            f"{description}</key>\n"
         )
         data.append([f'<data key="{key}">', texts, "</data>"])
     return "".join(declarations), data

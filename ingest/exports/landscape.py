@@ -11,7 +11,6 @@ from ingest.exports.gexf import write_gexf
 from ingest.exports.graphml import write_graphml
 from ingest.exports.spreadsheet import csv_bytes
 from ingest.exports.tables import (
-    EDGE_KINDS,
     edge_table,
     move_table,
     node_table,
@@ -37,7 +36,7 @@ def export_files(
     if len(paths) == 1:
         contents = [_write(landscape, format_of(path), edges)]
     else:
-        _check(landscape, edges)
+        _check(landscape)
         tables = (node_table(landscape), edge_table(landscape, edges), property_table(landscape))
         contents = [iter([csv_bytes(table)]) for table in tables]
     write_files(dict(zip(paths, contents, strict=True)), replace=replace)
@@ -59,14 +58,16 @@ def files_for(path: Path) -> list[Path]:
     return [path, *(path.with_suffix(f".{table}{path.suffix}") for table in others)]
 
 
-def write_files(contents: Mapping[Path, Iterable[bytes]], *, replace: bool) -> None:
-    """Put no file in place until all of them are whole."""
-    for path in contents:
+def check_files(paths: Iterable[Path], *, replace: bool) -> None:
+    for path in paths:
         require(path.parent.is_dir(), f"There is no folder {path.parent}. Create it, or choose another.")
         require(not path.is_dir(), f"{path} is a folder. Choose another name.")
-        require(
-            replace or not os.path.lexists(path), f"{path} exists. Add --replace, or choose another name."
-        )
+        require(replace or not os.path.lexists(path), f"{path} exists. Add --replace, or pick another name.")
+
+
+def write_files(contents: Mapping[Path, Iterable[bytes]], *, replace: bool) -> None:
+    """Put no file in place until all of them are whole."""
+    check_files(contents, replace=replace)
     drafts = {path: path.with_name(f".{uuid.uuid4().hex}.draft") for path in contents}
     try:
         for path, draft in drafts.items():
@@ -84,22 +85,14 @@ def write_files(contents: Mapping[Path, Iterable[bytes]], *, replace: bool) -> N
             draft.unlink(missing_ok=True)
 
 
-def _check(landscape: Landscape, edges: str) -> None:
+def _check(landscape: Landscape) -> None:
     name = landscape.properties.get("name", "The landscape")
-    require(edges in EDGE_KINDS, f"There are no {edges!r} edges. Choose from {', '.join(EDGE_KINDS)}.")
-    require(
-        len(landscape.optima), f"{name} has no optima, so it is no network. Export its study's runs as CSV."
-    )
-    present = {"transition": len(landscape.transitions), "escape": len(landscape.escapes)}
-    require(
-        present.get(edges, 1) or not any(present.values()),
-        f"{name} has no {edges} edges. Leave out --edges to export those that it has.",
-    )
+    require(len(landscape.optima), f"{name} has no optima, so it is no network. Export its study as CSV.")
 
 
 def _write(landscape: Landscape, file_format: str, edges: str) -> Iterator[bytes]:
     require(file_format in FORMATS, f"There is no format {file_format!r}. Choose from {', '.join(FORMATS)}.")
-    _check(landscape, edges)
+    _check(landscape)
     return {"graphml": write_graphml, "gexf": write_gexf}.get(file_format, _write_archive)(landscape, edges)
 
 
@@ -110,6 +103,8 @@ def _write_archive(landscape: Landscape, edges: str) -> Iterator[bytes]:
         "metrics": property_table(landscape),
     }
     optional = {"solutions": solution_table(landscape), "moves": move_table(landscape)}
+    if landscape.runs is not None:
+        optional["runs"] = landscape.runs
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, table in (tables | {name: table for name, table in optional.items() if len(table)}).items():

@@ -21,7 +21,7 @@ Piece = str | pa.Array
 
 
 def typed_texts(column: pd.Series) -> tuple[str, pa.Array]:
-    """The column's type, as GraphML and GEXF both name it, and its escaped values, with null where missing."""
+    """The column's type, as GraphML and GEXF both name it, and its escaped values, null if missing."""
     column = plain_column(column)
     texts = pc.cast(pa.array(column, from_pandas=True), pa.large_string())
     texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
@@ -39,7 +39,7 @@ def escaped(text: str) -> str:
 
 
 def elements(groups: list[list[Piece]], count: int) -> Iterator[bytes]:
-    """`count` rows of text, each made of every group's pieces. A row leaves out a group that it has a null in."""
+    """`count` rows of text, each made of every group's pieces, but for groups in which it has a null."""
     nothing = pa.scalar("", pa.large_string())
     for start in range(0, count, _ROWS_AT_ONCE):
         joined = [

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from search.errors import require
 from search.network.model import Landscape
-
-EDGE_KINDS = ("both", "transition", "escape")
 
 _FIRST_COLUMNS = ["key", "label", "fitness"]
 
@@ -18,6 +17,11 @@ def node_table(landscape: Landscape) -> pd.DataFrame:
 def edge_table(landscape: Landscape, edges: str = "both") -> pd.DataFrame:
     kinds = {"transition": landscape.transitions, "escape": landscape.escapes}
     chosen = {kind: table for kind, table in kinds.items() if edges in (kind, "both")}
+    require(chosen, f"There are no {edges!r} edges. Choose from transition, escape and both.")
+    require(
+        any(map(len, chosen.values())) or not any(map(len, kinds.values())),
+        f"The landscape has no {edges} edges. Leave out --edges to get those that it has.",
+    )
     return _stacked(chosen, ["source", "target", "weight"])
 
 

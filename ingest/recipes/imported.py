@@ -23,14 +23,16 @@ def plan_network(
     best: float | None = None,
     fitness_tolerance: float | None = None,
     runs: int | None = None,
+    decimals: int | None = None,
     name: str | None = None,
 ) -> Plan:
-    """Read .nodes and .edges files, search logs, trajectories or GraphML, alone or in folders and zip archives.
+    """Read .nodes and .edges files, search logs, trajectories or GraphML, also from folders and archives.
 
     A source is a path, or a pair of a file's name and its bytes. `read_as` takes files of runs as one "log"
-    or as "trajectories", `best` is the best fitness known, and `runs` keeps so many of each algorithm.
+    or as "trajectories", `best` is the best fitness known, `runs` keeps so many of each algorithm, and
+    `decimals` rounds solutions that are vectors.
     """
-    options = Options(maximise, read_as, best, fitness_tolerance, runs)
+    options = Options(maximise, read_as, best, fitness_tolerance, runs, decimals)
     is_upload = isinstance(sources, tuple) and len(sources) == 2 and isinstance(sources[1], bytes)
     several = [sources] if isinstance(sources, str | Path) or is_upload else sources
     networks, notes = read_networks(several, options)  # type: ignore[arg-type]
@@ -49,6 +51,7 @@ def plan_network(
             "best_known": best,
             "fitness_tolerance": fitness_tolerance,
             "runs_kept": runs,
+            "decimals": decimals,
         }
         content = digest(
             [hashlib.sha256(file.content).hexdigest() for file in network.files],

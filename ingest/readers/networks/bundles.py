@@ -33,7 +33,7 @@ class File:
 
 @dataclass
 class Bundle:
-    """Files that belong together: those in one folder, on disk or in an archive, or those named one by one."""
+    """Files that belong together: those in one folder, on disk or in an archive, or those named singly."""
 
     title: str  # a name for what they make
     place: str  # the folder or archive, for messages; empty for files that were named

@@ -21,7 +21,7 @@ from search.network.model import Landscape
 
 _NUMERIC_TYPES = ("int", "long", "float", "double")
 # What an export of ours needs besides its metrics, to be measured as it was
-_KEPT_PROPERTIES = ("sampled", "samples", "sample_population", "fitness_tolerance", "algorithms")
+_KEPT_PROPERTIES = re.compile(r"sampled|samples|sample_population|fitness_tolerance|algorithm(s|_\w+)")
 
 
 def read_graphml(file: File, *, maximise: bool) -> Landscape:
@@ -37,8 +37,8 @@ def read_graphml(file: File, *, maximise: bool) -> Landscape:
     fitness = of_nodes.take_numbers(FITNESS_NAMES)
     if fitness is None:
         raise LonscapeError(
-            f"The nodes of {name} have no attribute named fitness; they have {', '.join(of_nodes.names) or 'none'}. "
-            "Rename the one that holds it."
+            f"The nodes of {name} have no attribute named fitness; they have "
+            f"{', '.join(of_nodes.names) or 'none'}. Rename the one that holds it."
         )
     nodes = {"id": pd.Series(document.ids, dtype="str"), "fitness": fitness}
     if (basins := of_nodes.take_numbers(BASIN_NAMES)) is not None:
@@ -72,10 +72,10 @@ def _restore(landscape: Landscape, about: dict[str, Any], name: str) -> None:
     direction = "maximise" if about.get("maximise") else "minimise"
     require(
         bool(about.get("maximise")) == landscape.maximise,
-        f"{name} was exported from a landscape whose fitness is to {direction}. Import it with --{direction}.",
+        f"{name} was exported with a fitness to {direction}. Import it with --{direction}.",
     )
     landscape.properties |= {
-        key: value for key, value in about.items() if key in METRICS or key in _KEPT_PROPERTIES
+        key: value for key, value in about.items() if key in METRICS or _KEPT_PROPERTIES.fullmatch(key)
     }
     landscape.properties["source_kind"] = about.get("source_kind", about.get("kind"))
     if about.get("kind") == "trajectories":
@@ -118,7 +118,7 @@ class _Attributes:
         }
 
     def others(self, taken: dict[str, Any], is_ours: bool) -> dict[str, pd.Series]:
-        """The attributes not yet taken. Another tool's get a prefix, so that none is mistaken for one of ours."""
+        """Those not yet taken. Another tool's get a prefix, so that none is mistaken for one of ours."""
         columns = {}
         for title, values in self.everything().items():
             name = title if is_ours else _plain(title)

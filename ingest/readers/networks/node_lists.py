@@ -57,7 +57,7 @@ def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File]]:
 
 def read_pair(nodes: File, edges: File, *, maximise: bool) -> Landscape:
     table = read_rows(nodes)
-    identifier, fitness, basin = _find_columns(table, _NODE_COLUMNS)
+    identifier, fitness, basin = _find_columns(nodes, table, _NODE_COLUMNS)
     rows = {
         "id": identifiers(table, identifier).to_pandas(),
         "fitness": table.numbers(fitness, required=True),
@@ -76,7 +76,7 @@ def _read_edges(file: File) -> Listing:
             Landscape("", False).transitions.astype({"source": "str", "target": "str"}), "", np.empty(0)
         )
     table = read_rows(file)
-    source, target, weight = _find_columns(table, _EDGE_COLUMNS)
+    source, target, weight = _find_columns(file, table, _EDGE_COLUMNS)
     rows = {
         "source": identifiers(table, source).to_pandas(),
         "target": identifiers(table, target).to_pandas(),
@@ -85,17 +85,21 @@ def _read_edges(file: File) -> Listing:
     return Listing(pd.DataFrame(rows | _named_texts(table, "kind")), table.name, table.lines)
 
 
-def _find_columns(table: Table, columns: dict[str, tuple[str, ...]]) -> tuple[int, int, int | None]:
+def _find_columns(
+    file: File, table: Table, columns: dict[str, tuple[str, ...]]
+) -> tuple[int, int, int | None]:
     """The two columns that the file must have, and the one that it may."""
     expected = ", ".join(columns)
-    if table.header is None:
+    first, second, optional = (table.find(*names) for names in columns.values())
+    # A comment of two or three words looks like a header.
+    is_remark = {first, second, optional} == {None} and file.content.lstrip().startswith(b"#")
+    if table.header is None or is_remark:
         require(
             table.width in (2, 3),
             f"{table.name}, line {table.lines[0]} has {table.width} values, not {expected}. "
             "Keep just those, or name the columns in a header.",
         )
         return 0, 1, 2 if table.width == 3 else None
-    first, second, optional = (table.find(*names) for names in columns.values())
     if first is None or second is None:
         raise LonscapeError(
             f"{table.name}, line {table.lines[0] - 1} is neither data nor a header with {expected}. "
@@ -103,7 +107,7 @@ def _find_columns(table: Table, columns: dict[str, tuple[str, ...]]) -> tuple[in
         )
     require(
         optional is not None or table.width != 3 or not table.is_numeric(2) or "weight" not in columns,
-        f"{table.name} has a column {table.header[-1]!r} that may be the weight. Name it weight, or remove it.",
+        f"{table.name} has a column {table.header[-1]!r} that may be the weight. Name it so, or remove it.",
     )
     return first, second, optional
 

@@ -14,6 +14,7 @@ class Options:
     best: float | None = None  # the best fitness known, which the files may not reach
     fitness_tolerance: float | None = None
     runs: int | None = None  # how many to keep of each algorithm or log
+    decimals: int | None = None  # to which solutions that are vectors are rounded
 
     def __post_init__(self) -> None:
         require(
@@ -26,3 +27,7 @@ class Options:
             "--fitness-tolerance must be a finite number of 0 or more.",
         )
         require(self.runs is None or self.runs >= 1, "--runs must be at least 1. Leave it out to keep all.")
+        require(
+            self.decimals is None or self.decimals in range(-15, 16),
+            "--decimals must be a whole number from -15 to 15. Leave it out to keep solutions as they are.",
+        )

@@ -1,10 +1,13 @@
 """What the readers of text files share: a table of a network's lines, and the identifiers in it."""
 
 import re
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ingest.readers.cells import contains
+from ingest.readers.delimited import SPACES
 from ingest.readers.networks.bundles import File
 from ingest.readers.tables import Table, read_table
 from search.errors import LonscapeError
@@ -15,17 +18,31 @@ WEIGHT_NAMES = ("weight", "count", "frequency", "probability", "w")
 
 
 def read_rows(file: File) -> Table:
-    table = read_table(file.source)
+    table = _read_with_tabs(file) if b"\t" in file.content else read_table(file.source)
     if table.header is None:
         # The table starts at the first full row, and takes what is above it for a title.
         above = file.content[:100_000].splitlines()[: table.lines[0] - 1]
         for number, line in enumerate(above, start=1):
             if re.fullmatch(rb"\s*[-+]?\d\S*(\s+\S*\d\S*)*\s*", line):
                 raise LonscapeError(
-                    f"{table.name}, line {number} has fewer values than the {table.width} of the other lines. "
-                    "Complete it, or start it with # if it is not data."
+                    f"{table.name}, line {number} has fewer values than the {table.width} of the other "
+                    "lines. Complete it, or start it with # if it is not data."
                 )
     return table
+
+
+def _read_with_tabs(file: File) -> Table:
+    """Spaces may separate values as well, or be part of a solution such as the permutation `3 1 2`."""
+    with suppress(LonscapeError):
+        table = read_table(file.source, separator="\t")
+        spaced = [contains(cells, " ").any() for cells in table.columns]
+        if table.width > 1 and not any(spaced):
+            return table
+        # Without a header, the first column and the last but one hold numbers.
+        only_in_solutions = table.width > 2 and not spaced[0] and (table.header or not spaced[-2])
+        if only_in_solutions and pc.index(table.columns[-1], "").as_py() < 0:
+            return table
+    return read_table(file.source, separator=None if re.search(rb"[,;|]", file.content) else SPACES)
 
 
 def has_no_data(file: File) -> bool:

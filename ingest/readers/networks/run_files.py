@@ -1,5 +1,6 @@
 """One file of search runs: a line for each step, or for each solution visited."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +17,8 @@ Purpose = Literal["log", "trajectories"]
 
 _RUN_NAMES = ("run", "run_id", "runs", "trial", "seed")
 _SOLUTION_NAMES = ("solution", "node", "sol", "location", "id")
+# What tells the two ends of a step apart in a header, as in fit1, Next_Solution or node_from
+_END = "(?:[012]|next|new|prev|previous|old|current|from|to|start|end|source|target)?"
 _SHAPES = "`run fitness solution`, `fitness1 node1 fitness2 node2`, or the latter after a run"
 
 
@@ -32,10 +35,11 @@ class RunFile:
     # One column of each for a line per solution, and two for a line per step
     solutions: list[pa.Array]
     fitness: list[np.ndarray]
+    lines: np.ndarray
 
 
 def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
-    """`trust_shape` takes a file without a header at its width, even if its values look like something else."""
+    """`trust_shape` takes a headerless file at its width, even if its values look like something else."""
     table = read_rows(file)
     run, pairs = _named_columns(table) or _columns_by_place(table)
     if len(pairs) == 1 or (run is not None and table.find("solution1") is not None):
@@ -50,6 +54,7 @@ def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
         None if algorithm is None else identifiers(table, algorithm),
         [identifiers(table, solution) for _, solution in pairs],
         [table.numbers(fitness, required=True) for fitness, _ in pairs],
+        table.lines,
     )
     if table.header is None and run is not None:
         _check_run_numbers(table, run)
@@ -64,17 +69,19 @@ def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
 def _named_columns(table: Table) -> tuple[int | None, list[tuple[int, int]]] | None:
     """The column of the run, and those of each fitness with its solution."""
     run = table.find(*_RUN_NAMES)
-    for endings in (("1", "2"), ("",)):
-        found = [
-            [table.find(*(name + ending for name in names)) for names in (FITNESS_NAMES, _SOLUTION_NAMES)]
-            for ending in endings
-        ]
-        pairs = [
-            (fitness, solution) for fitness, solution in found if fitness is not None and solution is not None
-        ]
-        if len(pairs) == len(endings) and (run is not None or len(pairs) == 2):
-            return run, pairs
+    fitness, solutions = _columns_named(table, FITNESS_NAMES), _columns_named(table, _SOLUTION_NAMES)
+    if len(fitness) == len(solutions) and len(fitness) in ((2,) if run is None else (1, 2)):
+        return run, list(zip(fitness, solutions, strict=True))
     return None
+
+
+def _columns_named(table: Table, names: tuple[str, ...]) -> list[int]:
+    """Those with the first of these names that there is, and so both ends of a step, in their order."""
+    titles = [re.sub(r"[\W_]", "", title).lower() for title in table.header or ()]
+    for name in names:
+        if found := [place for place, title in enumerate(titles) if re.fullmatch(_END + name + _END, title)]:
+            return sorted(found, key=lambda place: titles[place].endswith("2"))
+    return []
 
 
 def _columns_by_place(table: Table) -> tuple[int | None, list[tuple[int, int]]]:
@@ -85,13 +92,14 @@ def _columns_by_place(table: Table) -> tuple[int | None, list[tuple[int, int]]]:
         run = table.find(*_RUN_NAMES)
         # Four columns of which one is the run are no step.
         fits = run == (0 if first else None) and all(table.is_numeric(fitness) for fitness, _ in pairs)
-        fits = fits and all(table.find(*FITNESS_NAMES) != solution for _, solution in pairs)
+        fits = fits and not {solution for _, solution in pairs} & {*_columns_named(table, FITNESS_NAMES)}
     if fits:
         return 0 if first else None, pairs
     found = f"the columns {', '.join(table.header)[:80]}" if table.header else f"{table.width} values"
     raise OtherContent(
-        f"{table.name}, line {table.lines[0] - bool(table.header)} has {found}, but a file of runs has {_SHAPES}. "
-        "Name nodes and edges NAME.nodes and NAME.edges, and give a fitness table to `lonscape ingest table`."
+        f"{table.name}, line {table.lines[0] - bool(table.header)} has {found}, but a file of runs has "
+        f"{_SHAPES}. Name nodes and edges NAME.nodes and NAME.edges, and give a fitness table to "
+        "`lonscape ingest table`."
     )
 
 

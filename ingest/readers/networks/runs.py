@@ -9,20 +9,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ingest.readers.cells import to_numbers
 from ingest.readers.networks.options import Options
 from ingest.readers.networks.run_files import Purpose, RunFile
-from search.errors import require
+from search.errors import LonscapeError, require
 from search.network.model import Landscape
 from search.network.sampling import Steps, sampled_network
 from search.network.trajectories import with_trajectories
 
 MAX_ALGORITHMS = 1_000
 _LONGEST_LABEL = 60
+_MOST_STRAYS = 3
 
 
 def merge_run_files(files: Sequence[RunFile], purpose: Purpose, options: Options) -> Landscape:
-    solutions = pa.chunked_array([column for file in files for column in file.solutions]).combine_chunks()
-    encoded = pc.dictionary_encode(solutions)
+    solutions = pa.chunked_array([column for file in files for column in _locations(file, options.decimals)])
+    encoded = pc.dictionary_encode(solutions.combine_chunks())
     nodes = encoded.indices.to_numpy().astype(np.int64)
     fitness = np.concatenate([column for file in files for column in file.fitness])
 
@@ -50,8 +52,9 @@ def merge_run_files(files: Sequence[RunFile], purpose: Purpose, options: Options
         best=options.best,
         fitness_tolerance=options.fitness_tolerance or 0.0,
     )
-    notes = []
-    if differing := int((~np.isclose(extremes["min"], extremes["max"], rtol=1e-6, atol=1e-12)).sum()):
+    notes = [note for file in files if (note := _stray_line(file))][:_MOST_STRAYS]
+    differing = int((~np.isclose(extremes["min"], extremes["max"], rtol=1e-6, atol=1e-12)).sum())
+    if differing and options.decimals is None:
         notes.append(f"{differing:,} of the nodes appear with more than one fitness; each keeps its best.")
     if purpose == "trajectories":
         numbered, algorithms = pd.factorize(np.array(algorithm_of_run, dtype=object))
@@ -69,18 +72,59 @@ def merge_run_files(files: Sequence[RunFile], purpose: Purpose, options: Options
     return landscape
 
 
+def _locations(file: RunFile, decimals: int | None) -> list[pa.Array]:
+    """The columns of solutions. With `decimals`, vectors that round to the same are one location."""
+    if decimals is None:
+        return file.solutions
+    rounded = []
+    for column in file.solutions:
+        vectors = pc.split_pattern_regex(pc.utf8_trim(column, "[]() "), r"[,;_\s]+")
+        values, _ = to_numbers(vectors.flatten(), ".")
+        if not np.isfinite(values).all():
+            row = pc.list_parent_indices(vectors)[int(np.isfinite(values).argmin())].as_py()
+            raise LonscapeError(
+                f"{file.file.path.name}, line {file.lines[row]}: {column[row].as_py()[:60]!r} is not a "
+                "vector of numbers. Correct it, or leave out --decimals."
+            )
+        texts = pc.cast(pa.array(np.round(values, decimals) + 0.0), column.type)  # which turns -0 into 0
+        joined = pc.binary_join(
+            type(vectors).from_arrays(vectors.offsets, texts), pa.scalar(",", column.type)
+        )
+        rounded.append(joined)
+    return rounded
+
+
+def _run_numbers(file: RunFile) -> np.ndarray:
+    """Each line's run, numbered from 0 as they are met."""
+    run = np.zeros(len(file.lines), np.int64)
+    for column in (file.algorithms, file.runs):
+        if column is not None:
+            run = pd.factorize(run * len(run) + pc.dictionary_encode(column).indices.to_numpy())[0]
+    return run
+
+
+def _stray_line(file: RunFile) -> str | None:
+    """Runs that went on side by side resume all the time. Where few do, a run's number may be mistyped."""
+    run = _run_numbers(file)
+    resumes = np.flatnonzero((run[1:] != run[:-1]) & (run[1:] <= np.maximum.accumulate(run)[:-1])) + 1
+    if file.runs is None or not 0 < len(resumes) <= run.max():
+        return None
+    row = int(resumes[0])
+    return (
+        f"{file.file.path.name}, line {file.lines[row]} goes back to run {file.runs[row]} after run "
+        f"{file.runs[row - 1]}, and was read so. If its number is a slip, correct it and import again."
+    )
+
+
 def _steps_between_mentions(
     files: Sequence[RunFile], titles: Sequence[str], most_runs: int | None
 ) -> tuple[Steps, list[str]]:
-    """The steps, between places in the files' columns of solutions laid end to end, and each run's algorithm."""
-    parts, algorithm_of_run = [], []
+    """The steps, between places in the columns of solutions laid end to end, and each run's algorithm."""
+    parts: list[Steps] = []
+    algorithm_of_run: list[str] = []
     offset = 0
     for file, title in zip(files, titles, strict=True):
-        lines = len(file.solutions[0])
-        run = np.zeros(lines, np.int64)
-        for column in (file.algorithms, file.runs):
-            if column is not None:
-                run = pd.factorize(run * lines + pc.dictionary_encode(column).indices.to_numpy())[0]
+        lines, run = len(file.lines), _run_numbers(file)
         # The lines of runs that went on side by side are mixed.
         order = np.argsort(run, kind="stable")
         run, places = run[order] + len(algorithm_of_run), order + offset

@@ -96,7 +96,7 @@ def merge_runs(runs: Sequence[Run], settings: Settings) -> Landscape:
 
 
 def _group(points: np.ndarray, order: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's group, and the point that leads each: in `order`, a free point takes the free ones near it."""
+    """Each point's group, and each group's leader: in `order`, a free point takes the free ones near it."""
     tree = KDTree(points)
     group = np.full(len(points), -1)
     leaders: list[int] = []
@@ -112,7 +112,8 @@ def _labels(positions: np.ndarray, precision: np.ndarray) -> list[str]:
     """Each position, with the digits that tell optima apart."""
     digits = np.ceil(-np.log10(precision[:_LABELLED_VARIABLES])).astype(int).tolist()
     more = ", …" if positions.shape[1] > _LABELLED_VARIABLES else ""
-    return [
-        f"({', '.join(f'{round(value, places) + 0.0:.15g}' for value, places in zip(row, digits, strict=False))}{more})"
+    rounded = (
+        ", ".join(f"{round(value, places) + 0.0:.15g}" for value, places in zip(row, digits, strict=False))
         for row in positions.tolist()
-    ]
+    )
+    return [f"({text}{more})" for text in rounded]

@@ -126,7 +126,8 @@ def _real_number(value: Any) -> float:
         value = np.ravel(value)[0]  # as DEAP's functions, and array code in one variable, return it
     if not hasattr(value, "__float__") or np.ndim(value) or np.iscomplexobj(value):
         raise LonscapeError(
-            f"The function returned {repr(value)[:80]}. Make it return one real number, or NaN where it has none."
+            f"The function returned {repr(value)[:80]}. Make it return one real number, "
+            "or NaN where it has none."
         )
     return float(value)
 

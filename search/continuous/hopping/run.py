@@ -44,7 +44,7 @@ def run_once(function: Function, settings: Settings, number: int) -> Run:
         table, hops, is_noisy = _hop(objective, state, settings.step, settings.patience, settings.tolerance)
     require(
         not is_noisy,
-        "The function gave two values at one point, so it has no fixed optima. Remove or seed its randomness.",
+        "The function gave two values at one point, so it has no fixed optima. Remove its randomness.",
     )
     return Run(
         table[:, :_COST].copy(),
