@@ -135,7 +135,10 @@ _FUNNELS = _group(
     ),
     compressed_edges=("Compressed edges", "Ordered pairs of different plateaus that monotonic edges join."),
     sinks=("Sinks", "Plateaus that no monotonic edge leaves. Each is the bottom of one funnel."),
-    global_sinks=("Global sinks", "Sinks that hold a hit."),
+    global_sinks=(
+        "Global sinks",
+        "Sinks that hold a hit; in a symbolic landscape without hits, those with the lowest error.",
+    ),
     global_sink_strength=(
         "Global sink strength",
         "The weight of the compressed edges into global sinks, as a share of the weight into all sinks. It "
@@ -174,8 +177,16 @@ _SAMPLING = _group(
     ),
 )
 
-_RUGGEDNESS = _group(
-    "Ruggedness",
+_SPACE = _group(
+    "Whole space",
+    space_coverage=(
+        "Space coverage",
+        "The share of all combinations of the symbols seen at each locus that have a fitness.",
+    ),
+    isolated_solutions=(
+        "Isolated solutions",
+        "Solutions whose neighbours are all missing from the table. Each is an optimum without edges.",
+    ),
     fitness_distance_correlation=(
         "Fitness-distance correlation",
         "Pearson's correlation, over all solutions, of fitness with the number of loci that differ from the "
@@ -194,6 +205,17 @@ _RUGGEDNESS = _group(
     ),
 )
 
+_TRAJECTORIES = _group(
+    "Trajectories",
+    best_nodes=("Best nodes", "Nodes that tie with the best, or reach the best known if that was given."),
+    end_nodes=("End nodes", "Nodes at which a run ended, other than the best nodes."),
+    shared_nodes=("Shared nodes", "Nodes that more than one algorithm visited."),
+    best_strength=(
+        "Best strength",
+        "The steps that arrive at a best node from another node, over the number of runs.",
+    ),
+)
+
 # Properties of a landscape, in the order in which to show them
 METRICS = (
     _SIZE
@@ -209,7 +231,7 @@ METRICS = (
     )
     | _FUNNELS
     | _SAMPLING
-    | _RUGGEDNESS
+    | _SPACE
 )
 
 # Properties of an optimum
