@@ -1,16 +1,16 @@
 """Which landscapes belong together, and which cannot be compared."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from explorer.wording import count
+from explorer.wording import KINDS, MEASURES, count
 from search.network.correlation import rank_correlation
-from search.network.definitions import METRICS
 from search.network.model import Properties
 
+_SAME_ROWS = ["problem", "scaling", "seed", "rows"]
 _REPEAT = re.compile(r"/(seed|instance)=\d+(?=/|$)")
 
 
@@ -21,9 +21,11 @@ def family(name: str) -> str:
 
 def condition(landscape: Properties) -> str:
     """How a landscape was searched, apart from its problem and seed."""
-    if landscape["kind"] != "symbolic":
-        return str(landscape["kind"])
+    if "scaling" not in landscape:
+        return KINDS.get(landscape["kind"], landscape["kind"])
     scaling = "linear scaling" if landscape.get("scaling") == "linear" else "no scaling"
+    if landscape["kind"] == "gp":
+        return f"GP, {scaling}"
     return scaling + (", extended operators" if landscape.get("operators") == "extended" else "")
 
 
@@ -65,6 +67,16 @@ def relatives(landscape: Properties, library: Sequence[Properties]) -> list[str]
     return [other["name"] for other in others]
 
 
+def most_telling(library: Sequence[Properties]) -> Properties:
+    """The landscape to open on: one with both hits and traps, and with as many edges as stay legible."""
+
+    def appeal(landscape: Properties) -> tuple[bool, bool, bool, int]:
+        nodes, edges = landscape.get("nodes", 0), landscape.get("edges", 0)
+        return 1 < nodes <= 300, 0 < landscape.get("hits", 0) < nodes, landscape["kind"] == "symbolic", edges
+
+    return max(library, key=appeal)
+
+
 def comparison_table(landscapes: Sequence[Properties]) -> pd.DataFrame:
     """Every property, with each landscape's family, condition and footing."""
     return pd.DataFrame(landscapes).assign(
@@ -74,8 +86,22 @@ def comparison_table(landscapes: Sequence[Properties]) -> pd.DataFrame:
     )
 
 
+def with_difficulty(table: pd.DataFrame, run_success: Mapping[str, float]) -> pd.DataFrame:
+    """A search without a hit costs infinitely many evaluations. An equation gets GP's success on its rows."""
+    table = table.reindex(columns=table.columns.union([*_SAME_ROWS, "evaluations_to_hit"], sort=False))
+    fitted, gp = table["kind"].isin(["symbolic", "gp"]), table["kind"] == "gp"
+    cost, own = table["evaluations_to_hit"], table["name"].map(run_success).astype(float)
+    rows = [table[column] for column in _SAME_ROWS]
+    of_gp = own.where(gp).groupby(rows, dropna=False).transform("mean").where(fitted)
+    return table.assign(
+        evaluations_to_hit=cost.mask(fitted & cost.isna(), np.inf), run_success=own.fillna(of_gp)
+    )
+
+
 def numeric_metrics(table: pd.DataFrame) -> list[str]:
-    return [name for name in METRICS if name in table and pd.api.types.is_any_real_numeric_dtype(table[name])]
+    return [
+        name for name in MEASURES if name in table and pd.api.types.is_any_real_numeric_dtype(table[name])
+    ]
 
 
 def family_medians(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:

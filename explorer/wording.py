@@ -4,20 +4,49 @@ import math
 import re
 from typing import Any
 
-from search.network.definitions import METRICS, OPTIMUM_METRICS
+import numpy as np
+
+from search.network.definitions import METRICS, OPTIMUM_METRICS, Definition
 from search.network.model import Properties
+
+KINDS = {
+    "symbolic": "Symbolic regression",
+    "gp": "GP runs",
+    "msg": "Max-Set of Gaussians",
+    "nk": "NK landscape",
+    "table": "Fitness table",
+    "network": "Imported network",
+    "trajectories": "Search trajectories",
+    "function": "Basin hopping",
+}
+
+# What landscapes can be sorted and compared by: the network's metrics, and the cost of its search
+MEASURES = METRICS | {
+    name: Definition(title, text, "Search")
+    for name, title, text in [
+        ("evaluations_to_hit", "Evaluations to a hit", "The candidates scored up to the first hit, if any."),
+        ("evaluations", "Evaluations", "The candidates scored by the whole search."),
+        ("starts", "Starts", "The expressions that descents began from."),
+        ("solutions", "Solutions", "The different expressions that the descents passed through."),
+        ("functions", "Functions", "The different functions that the optima compute."),
+    ]
+}
 
 
 def number(value: Any, digits: int = 3) -> str:
     match value:
         case None:
             return "–"
+        case np.generic():
+            return number(value.item(), digits)
         case bool():
             return "yes" if value else "no"
         case int():
             return f"{value:,}"
         case float() if math.isnan(value):
             return "–"
+        case float() if math.isinf(value):
+            return "∞" if value > 0 else "−∞"
         case float():
             whole = abs(value) < 1e12 and (value.is_integer() or abs(value) >= 10**digits)
             return f"{value:,.0f}" if whole else f"{value:.{digits}g}"
@@ -38,7 +67,7 @@ def count(amount: int, singular: str, plural: str | None = None) -> str:
 
 
 def title(name: str) -> str:
-    definition = METRICS.get(name) or OPTIMUM_METRICS.get(name)
+    definition = MEASURES.get(name) or OPTIMUM_METRICS.get(name)
     return definition.title if definition else name.replace("_", " ").capitalize()
 
 
@@ -48,6 +77,21 @@ def fitness_title(landscape: Properties) -> str:
 
 def hit_title(landscape: Properties) -> str:
     return "Hit" if landscape["kind"] == "symbolic" else "Global optimum"
+
+
+def traits(landscape: Properties) -> list[str]:
+    """A few words each on what a landscape is and how it was searched."""
+    kind = landscape["kind"]
+    found = [landscape.get("title") or KINDS.get(kind, kind)]
+    if "scaling" in landscape:
+        found.append("linear scaling" if landscape["scaling"] == "linear" else "no scaling")
+    else:
+        found.append("maximised" if landscape["maximise"] else "minimised")
+    if "operators" in landscape:
+        found.append(f"{landscape['operators']} operators")
+    if landscape.get("edge_rule") == "descended":
+        found.append("descended edges")
+    return found + ["sampled"] * bool(landscape.get("sampled"))
 
 
 def without_flags(message: str) -> str:

@@ -8,14 +8,10 @@ import plotly.graph_objects as go
 
 from explorer.figures.scale import fitness_scale
 from explorer.figures.theme import COLOURS, HIT, MUTED, SELECTION, plain, themed, translucent
-
-_MOST_POINTS = 1000
+from search.symbolic.scoring import HIT_ERROR
 
 
 def prediction_figure(actual: np.ndarray, predicted: np.ndarray, target: str) -> go.Figure:
-    """Predicted against actual values. Of many rows it shows a thousand, evenly spaced by actual value."""
-    spaced = np.linspace(0, len(actual) - 1, min(len(actual), _MOST_POINTS)).astype(int)
-    rows = np.argsort(actual)[spaced]
     ends = [actual.min(), actual.max()]
     figure = go.Figure(
         [
@@ -27,8 +23,8 @@ def prediction_figure(actual: np.ndarray, predicted: np.ndarray, target: str) ->
                 hoverinfo="skip",
             ),
             go.Scatter(
-                x=actual[rows],
-                y=predicted[rows],
+                x=actual,
+                y=predicted,
                 mode="markers",
                 marker={
                     "color": translucent(COLOURS[0], 0.75),
@@ -39,13 +35,12 @@ def prediction_figure(actual: np.ndarray, predicted: np.ndarray, target: str) ->
             ),
         ]
     )
-    sampled = f" ({len(rows):,} of {len(actual):,} rows)" if len(rows) < len(actual) else ""
     return themed(
         figure,
-        height=230,
+        height=270,
         showlegend=False,
         margin={"t": 8},
-        xaxis_title=f"Actual {plain(target, 40)}{sampled}",
+        xaxis_title=f"Actual {plain(target, 40)}",
         yaxis_title="Predicted",
     )
 
@@ -59,7 +54,7 @@ def descents_figure(descents: Sequence[pd.DataFrame], fitness_title: str) -> go.
     )
     real = points.dropna(subset="left")
     fitness = real["fitness"].to_numpy(float)
-    scale = fitness_scale(fitness, np.abs(fitness) < 1e-18)
+    scale = fitness_scale(fitness, np.abs(fitness) < HIT_ERROR)
     hover = [
         f"{plain(row.label)}<br>{fitness_title} {row.fitness:.6g}"
         + (f"<br>then {plain(row.move)}" if row.left else "")
@@ -130,3 +125,26 @@ def discovery_figure(samples: Sequence[float], optima: Sequence[float], unseen: 
     return themed(
         figure, height=280, xaxis_title="Samples", yaxis={"title": "Optima found", "rangemode": "tozero"}
     )
+
+
+def runs_figure(
+    evaluations: Sequence[int], curves: Sequence[Sequence[float]], success: Sequence[bool]
+) -> go.Figure:
+    """Each run's best error so far, at each number of `evaluations`."""
+    errors = np.array(curves, float)
+    scale = fitness_scale(errors.ravel(), errors.ravel() < HIT_ERROR)
+    levels = np.where(np.isfinite(errors), scale.levels.reshape(errors.shape), np.nan)
+    figure = go.Figure()
+    for name, outcome, colour, dash in [("No hit", False, COLOURS[0], "dot"), ("Hit", True, HIT, "solid")]:
+        if len(own := levels[np.array(success) == outcome]):
+            figure.add_scatter(
+                x=np.tile([*evaluations, np.nan], len(own)),
+                y=np.column_stack([own, np.full(len(own), np.nan)]).ravel(),
+                name=name,
+                mode="lines",
+                line={"color": translucent(colour, 0.7), "width": 1.3, "dash": dash},
+                hoverinfo="skip",
+                showlegend=True,
+            )
+    y_axis = {"title": "Best error so far"} | scale.axis()
+    return themed(figure, height=420, xaxis={"title": "Evaluations", "type": "log", "dtick": 1}, yaxis=y_axis)

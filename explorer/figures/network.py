@@ -1,5 +1,6 @@
 """A local optima network, in a force layout or with fitness as height."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -7,10 +8,22 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from explorer.figures.scale import fitness_scale
-from explorer.figures.theme import GRID, HIT, MUTED, SELECTION, SEQUENTIAL, plain, themed, translucent
+from explorer.figures.scale import FitnessScale, fitness_scale
+from explorer.figures.theme import (
+    COLOURS,
+    GRID,
+    HIT,
+    MUTED,
+    SELECTION,
+    SEQUENTIAL,
+    SYMBOLS,
+    plain,
+    themed,
+    translucent,
+)
 
 View = Literal["force", "height", "3d"]
+_Series = tuple[str, np.ndarray, dict[str, Any]]  # a name in the legend, rows of the optima, and their style
 
 # Above this many optima, WebGL draws sooner than SVG does.
 _MOST_SVG_NODES = 1500
@@ -28,16 +41,19 @@ def network_figure(
     arrows: bool = False,
     selected: int | None = None,
     route: Sequence[int] = (),
+    groups: pd.Categorical | None = None,
     height: int = 560,
 ) -> go.Figure:
     """Draw `optima` (label, fitness, hit, basin_size, x, y) and all of `edges` (source, target, weight).
 
     Edge ends, `selected` and `route` are row numbers of `optima`, and so is each marker's `customdata`.
+    Colour shows the fitness, or else each optimum's category in `groups`. A `sink` column marks the traps.
     """
     hit = optima["hit"].to_numpy(bool)
     scale = fitness_scale(optima["fitness"].to_numpy(float), hit)
     x, y = optima["x"].to_numpy(float), optima["y"].to_numpy(float)
-    places = {"force": [x, y], "height": [x, scale.levels], "3d": [x, y, scale.levels]}[view]
+    across = optima["x_1d"].to_numpy(float) if "x_1d" in optima else x
+    places = {"force": [x, y], "height": [across, scale.levels], "3d": [x, y, scale.levels]}[view]
     canvas = _Canvas(np.column_stack(places))
     edges = edges[edges["source"] != edges["target"]]
     sizes = _sizes(optima["basin_size"].to_numpy(float)) * (0.8 if view == "3d" else 1)
@@ -52,22 +68,20 @@ def network_figure(
         traces.append(canvas.lines(legs, HIT, 3) | {"name": "Shortest way", "showlegend": True})
 
     hover = _hover_texts(optima, fitness_title)
-    outline = {"color": translucent(MUTED, 0.9), "width": 0.6 if len(optima) <= _MOST_SVG_NODES else 0}
     # The best are drawn last, on top.
     order = np.argsort(scale.levels if maximise else -scale.levels, kind="stable")
     others, hits = order[~hit[order]], order[hit[order]]
-    if others.size:
-        colour_bar = {"title": {"text": fitness_title}, "thickness": 10, "len": 0.6, "outlinewidth": 0}
-        marker = {
-            "size": sizes[others],
-            "color": scale.levels[others],
-            "colorscale": list(SEQUENTIAL if maximise else SEQUENTIAL[::-1]),
-            "colorbar": colour_bar | {"exponentformat": "e"} | scale.axis(),
-            "showscale": view == "force" and np.ptp(scale.levels[others]).item() > 0,
-            "opacity": 0.95,
-            "line": outline,
-        }
-        traces.append(canvas.markers(others, "Local optimum", marker, hover))
+    if groups is None:
+        sink = optima["sink"].to_numpy(bool) if "sink" in optima else np.zeros(len(optima), bool)
+        series = _by_fitness(others, sink, scale, maximise, fitness_title if view == "force" else None)
+    else:
+        series = _by_group(others, groups)
+    outline = {"color": translucent(MUTED, 0.9), "width": 0.6 if len(optima) <= _MOST_SVG_NODES else 0}
+    for name, rows, style in series:
+        symbol = style["symbol"] if view != "3d" or style["symbol"] == "circle" else "square"
+        size = sizes[rows] * (1.15 if symbol.startswith("triangle") else 1)
+        marker = style | {"symbol": symbol, "size": size, "opacity": 0.95, "line": outline}
+        traces.append(canvas.markers(rows, name, marker, hover))
     if hits.size:
         star = {"symbol": "diamond", "size": sizes[hits]}
         if view != "3d":  # which has no stars
@@ -83,6 +97,43 @@ def network_figure(
     fitness_axis = {"title": {"text": fitness_title}} | scale.axis()
     legend = {"itemsizing": "constant", "itemclick": False, "itemdoubleclick": False}
     return themed(go.Figure(traces), height=height, legend=legend, **_axes(view, fitness_axis))
+
+
+def _by_fitness(
+    rows: np.ndarray, sink: np.ndarray, scale: FitnessScale, maximise: bool, bar_title: str | None
+) -> list[_Series]:
+    if not rows.size:
+        return []
+    low, high = scale.levels[rows].min(), scale.levels[rows].max()
+    bar = {
+        "title": {"text": bar_title},
+        "thickness": 10,
+        "len": 0.6,
+        "outlinewidth": 0,
+        "exponentformat": "e",
+    }
+    colours = {
+        "colorscale": list(SEQUENTIAL if maximise else SEQUENTIAL[::-1]),
+        "cmin": low,
+        "cmax": high,
+        "colorbar": bar | scale.axis(),
+    }
+    series: list[_Series] = []
+    for name, symbol, chosen in [("Optimum", "circle", ~sink), ("Sink", "triangle-down", sink)]:
+        if (own := rows[chosen[rows]]).size:
+            with_bar = bool(bar_title and not series and not np.isclose(low, high, rtol=1e-9, atol=0))
+            style = {"symbol": symbol, "color": scale.levels[own], "showscale": with_bar}
+            series.append((name, own, colours | style))
+    return series
+
+
+def _by_group(rows: np.ndarray, groups: pd.Categorical) -> list[_Series]:
+    styles = itertools.cycle(zip(COLOURS, SYMBOLS, strict=True))
+    return [
+        (plain(name, 30), own, {"color": colour, "symbol": symbol})
+        for code, (name, (colour, symbol)) in enumerate(zip(groups.categories, styles, strict=False))
+        if (own := rows[groups.codes[rows] == code]).size
+    ]
 
 
 class _Canvas:
@@ -154,11 +205,15 @@ def _edge_traces(canvas: _Canvas, edges: pd.DataFrame, arrows: bool) -> list[dic
 
 def _hover_texts(optima: pd.DataFrame, fitness_title: str) -> np.ndarray:
     rows = zip(
-        optima["label"].tolist(), optima["fitness"].tolist(), optima["basin_size"].tolist(), strict=True
+        optima["label"].tolist(),
+        optima["fitness"].tolist(),
+        optima["basin_size"].astype(float).tolist(),
+        strict=True,
     )
     return np.array(
         [
-            f"{plain(label)}<br>{fitness_title} {fitness:.6g} · basin {basin:,.6g}"
+            f"{plain(label)}<br>{fitness_title} {fitness:.6g}"
+            + (f" · basin {basin:,.6g}" if basin >= 0 else "")
             for label, fitness, basin in rows
         ],
         dtype=object,

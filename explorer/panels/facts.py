@@ -18,10 +18,19 @@ _BASELINES = {
     "components": "random_components",
     "largest_component_share": "random_largest_component_share",
 }
-_HEADLINE = (
-    "nodes edges hits success_rate clustering path_length components largest_component_share sinks "
-    "global_funnel_share global_sink_strength"
-).split()
+HEADLINE = [
+    "nodes",
+    "edges",
+    "hits",
+    "success_rate",
+    "clustering",
+    "path_length",
+    "components",
+    "largest_component_share",
+    "sinks",
+    "global_funnel_share",
+    "global_sink_strength",
+]
 
 
 class Fact(NamedTuple):
@@ -50,21 +59,22 @@ def defined_facts(properties: Properties, definitions: Mapping[str, Definition])
 
 def metric_text(landscape: Properties, name: str) -> str:
     value = landscape.get(name)
+    spread = landscape.get(f"{name}_spread")
     estimated = "≈ " if value is not None and name in (landscape.get("estimates") or ()) else ""
-    return estimated + number(value, 6 if name == "best_fitness" else 3)
+    shown = number(value, 6 if name == "best_fitness" else 3)
+    return estimated + shown + (f" ± {number(spread, 2)}" if spread else "")
 
 
 def headline_metrics(landscape: Properties) -> None:
     """The metrics that tell most, beside those of random graphs of the same size."""
     path = "largest_component_path_length" if landscape.get("path_length") is None else "path_length"
     facts = []
-    for name in (path if name == "path_length" else name for name in _HEADLINE):
+    for name in (path if name == "path_length" else name for name in HEADLINE):
         if landscape.get(name) is None:
             continue
         definition, baseline = METRICS[name].text, ""
         if landscape.get(random := _BASELINES.get(name, "")) is not None:
-            spread = landscape.get(f"{random}_spread")
-            baseline = number(landscape[random]) + (f" ± {number(spread, 2)}" if spread else "")
+            baseline = metric_text(landscape, random)
             definition += f" Random: {METRICS[random].text[0].lower()}{METRICS[random].text[1:]}"
         facts.append(Fact(METRICS[name].title, [metric_text(landscape, name), baseline], definition))
     fact_table(facts, ["", "This network", "Random ± s.d."])

@@ -1,5 +1,96 @@
+"""One landscape: its network beside its metrics, or beside the optimum that was clicked."""
+
 import streamlit as st
+
+from explorer import interpretation
+from explorer.comparison import most_telling, relatives
+from explorer.panels.export import export_menu
+from explorer.panels.facts import headline_metrics
+from explorer.panels.formulas import show_formula
+from explorer.panels.laws import gp_panel
+from explorer.panels.network import network_panel
+from explorer.panels.optimum import optimum_panel
+from explorer.panels.sections import sections
+from explorer.panels.welcome import welcome
+from explorer.shell import address, database, text
+from explorer.shell.jobs import suite_is_running
+from explorer.wording import traits, without_flags
+from ingest.store import views
+from search.network.model import Properties
+
+# What belongs to one landscape, and leaves the address when another is chosen
+_OF_ONE_LANDSCAPE = ("optimum", "law", "run")
 
 
 def show() -> None:
-    st.write("landscape")
+    library = database.landscapes()
+    asked = st.query_params.get("name")
+    if not library or (asked is None and suite_is_running()):
+        welcome()
+        return
+    if asked is None:
+        address.remember(name=most_telling(list(library.values()))["name"])
+    elif asked not in library:
+        text.notice(f"No landscape is stored as {asked[:200]!r}. It may have been deleted.", "warning")
+        st.button("Open the library", type="primary", on_click=address.go_to, args=["library"])
+        return
+    landscape = _header(library)
+    if landscape.get("nodes"):
+        _network(landscape)
+    elif landscape["kind"] == "gp":
+        gp_panel(landscape)
+    sections(landscape, _select)
+
+
+def _select(number: int | None) -> None:
+    address.remember(optimum=None if number is None else str(number))
+
+
+def _header(library: dict[str, Properties]) -> Properties:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = address.choose(
+            st.selectbox,
+            "Landscape",
+            list(library),
+            key="name",
+            resets=_OF_ONE_LANDSCAPE,
+            label_visibility="collapsed",
+            width=340,
+        )
+        landscape = library[name]
+        text.tags(traits(landscape))
+        if landscape.get("nodes"):
+            names = [name, *relatives(landscape, list(library.values()))[:2]]
+            st.button(
+                "Compare", icon=":material/compare:", on_click=lambda: address.go_to("compare", name=names)
+            )
+        export_menu([name])
+    return landscape
+
+
+def _network(landscape: Properties) -> None:
+    number = address.number("optimum", below=landscape["nodes"], default=None)
+    optimum = None if number is None else database.read(views.optimum, landscape["name"], number)
+    left, right = st.columns([64, 36], gap="medium")
+    with left:
+        network_panel(landscape, number, _select)
+    with right:
+        if optimum:
+            optimum_panel(landscape, optimum, _select)
+        else:
+            _summary(landscape)
+
+
+def _summary(landscape: Properties) -> None:
+    if "formula" in landscape and "columns" in landscape:
+        show_formula(landscape, landscape["formula"].rpartition("=")[2].strip())
+    elif "law_latex" in landscape:
+        st.latex(landscape["law_latex"])
+        text.caption(
+            "The law found." if landscape["hits"] else "The recommended law. Others are listed below."
+        )
+    text.paragraph(f"{interpretation.difficulty(landscape)} {interpretation.structure(landscape)}".strip())
+    headline_metrics(landscape)
+    text.caption(
+        " ".join([*map(without_flags, landscape.get("notes", ())), "Click an optimum to inspect it."])
+    )

@@ -5,11 +5,12 @@ with a fixed default needs none of this, only Streamlit's `bind="query-params"`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 _DESTINATION = "destination"
+Default = TypeVar("Default", int, None)
 
 
 def remember(**values: str | Sequence[str] | None) -> None:
@@ -51,19 +52,25 @@ def choose(
 
 
 def choose_several(
-    label: str, options: Sequence[str], *, key: str, default: Sequence[str], **settings: Any
+    label: str,
+    options: Sequence[str],
+    *,
+    key: str,
+    default: Sequence[str],
+    most: int | None = None,
+    **settings: Any,
 ) -> list[str]:
     """Show a multiselect whose choices are `?key=…&key=…`."""
     state = f"address-{key}"
     asked = st.query_params.get_all(key) or default
-    chosen = [option for option in dict.fromkeys(asked) if option in options]
+    chosen = [option for option in dict.fromkeys(asked) if option in options][:most]
     st.session_state[state] = chosen
 
     def changed() -> None:
         # An empty value tells a choice of nothing from no choice yet.
         remember(**{key: st.session_state[state] or ""})
 
-    st.multiselect(label, options, key=state, on_change=changed, **settings)
+    st.multiselect(label, options, key=state, on_change=changed, max_selections=most, **settings)
     return chosen
 
 
@@ -76,6 +83,12 @@ def switch(label: str, *, key: str, **settings: Any) -> bool:
         remember(**{key: "on" if st.session_state[state] else None})
 
     return st.toggle(label, key=state, on_change=changed, **settings)
+
+
+def number(key: str, *, below: int, default: Default) -> int | Default:
+    """The place in a list that `?key=` gives, if it gives one."""
+    asked = st.query_params.get(key, "")
+    return int(asked) if asked.isdecimal() and len(asked) < 12 and int(asked) < below else default
 
 
 def go_to(page: str, **parameters: str | Sequence[str]) -> None:

@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-_SOURCE = resources.files(__package__).joinpath("chart.js").read_text(encoding="utf-8")
+from explorer.shell.components import mount
 
 
 def chart(
@@ -32,25 +32,17 @@ def chart(
     user's zoom and camera last for as long as `viewpoint` stays the same; without one, until the
     figure changes.
     """
-    # Streamlit reserves double underscores in a component's key.
-    key = f"chart-{key}".replace("__", "-")
-
-    def clicked() -> None:
-        if on_click and (click := st.session_state[key].get("clicked")):
-            on_click(click["value"])
-
     text = figure.to_json(validate=False)
     data = {
         "script": _plotly_address(),
         "figure": text,
         "height": figure.layout.height,
-        "filename": file_stem(filename or key.removeprefix("chart-")),
+        "filename": file_stem(filename or key),
         "viewpoint": viewpoint or str(hash(text)),
         "clickable": on_click is not None,
         "scrollZoom": scroll_zoom or "gl3d",
     }
-    mount = st.components.v2.component("chart", js=_SOURCE, isolate_styles=False)
-    mount(key=key, data=data, on_clicked_change=clicked)
+    mount("chart", key, data, on_click)
 
 
 def file_stem(name: str) -> str:

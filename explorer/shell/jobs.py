@@ -11,7 +11,7 @@ from ingest.plan import Plan
 from ingest.progress import Cancelled, Progress
 from search.errors import LonscapeError
 
-PAPER_SUITE = "The paper's suite"
+_PAPER_SUITE = "The paper's suite"
 _numbers = itertools.count(1)
 
 
@@ -51,7 +51,11 @@ def start_job(title: str, plan: Plan, *, replace: bool = False) -> Job:
 def start_paper_suite() -> None:
     from ingest.recipes.symbolic import plan_equations
 
-    start_job(PAPER_SUITE, plan_equations("paper"))
+    start_job(_PAPER_SUITE, plan_equations("paper"))
+
+
+def suite_is_running() -> bool:
+    return any(job.title == _PAPER_SUITE for job in running_jobs())
 
 
 def all_jobs() -> list[Job]:
@@ -90,3 +94,5 @@ def _run(job: Job) -> None:
         job.stored = [landscape["name"] for landscape in outcome.landscapes]
         job.problems = [f"{name}: {reason}" for name, reason in (outcome.skipped | outcome.failed).items()]
         job.state = "done" if job.stored else "failed"
+        if job.title == _PAPER_SUITE and not job.problems:
+            dismiss(job)  # the network that opens says as much

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from ingest.store.names import OUR_STUDY
-from ingest.store.schema import OPTIMA
+from ingest.store.schema import OPTIMA, RUNS
 from ingest.store.store import Store
 from ingest.store.values import quoted
 
@@ -82,7 +82,7 @@ def optimum(store: Store, name: str, number: int) -> dict[str, Any] | None:
 
 
 def neighbours(store: Store, name: str, number: int, choice: EdgeChoice, *, most: int) -> pd.DataFrame:
-    """The optima joined to this one, by weight, with the weight each way and the moves that cross over."""
+    """The optima joined to this one, by weight, with the weight each way and the moves across, commonest first."""
     kind = choice.model.upper()
     columns = ["number", "label", "fitness", "hit", "weight_out", "weight_in"]
     joined = _table(
@@ -99,12 +99,13 @@ def neighbours(store: Store, name: str, number: int, choice: EdgeChoice, *, most
     )
     crossings = store.read(
         f"""{_OPTIMUM} MATCH (node)<-[:IN_BASIN]-()-[pair:NEIGHBOUR]-()-[:IN_BASIN]->(other)
-        RETURN other.solution_number AS number, collect(DISTINCT pair.move) AS moves""",
+        WITH other, pair.move AS move, count(*) AS pairs ORDER BY pairs DESC, move
+        RETURN other.solution_number AS number, collect(move) AS moves""",
         name=name,
         number=number,
     )
-    moves = {row["number"]: ", ".join(sorted(row["moves"])) for row in crossings}
-    return joined.assign(moves=joined["number"].map(moves))
+    moves = {row["number"]: row["moves"] for row in crossings}
+    return joined.assign(moves=[moves.get(other, []) for other in joined["number"]])
 
 
 def way_to_best(store: Store, name: str, number: int, choice: EdgeChoice) -> pd.DataFrame:
@@ -137,6 +138,13 @@ def descents(store: Store, name: str, number: int, *, most: int) -> list[list[li
         most=most,
     )
     return [row["descent"] for row in rows]
+
+
+def runs(store: Store, name: str, columns: Sequence[str], *, most: int) -> pd.DataFrame:
+    """These properties of the runs on a landscape, lowest error first."""
+    values = ", ".join(f"node.{quoted(column)}" for column in columns)
+    cypher = f"{_LANDSCAPE} MATCH {RUNS} WITH [{values}] AS row ORDER BY node.error LIMIT $most"
+    return _table(store, cypher, columns, name=name, most=most)
 
 
 def study_members(store: Store) -> dict[str, str]:

@@ -1,0 +1,41 @@
+"""Typeset formulas, and how well they predict the rows that they were fitted to."""
+
+import numpy as np
+import streamlit as st
+
+from explorer.figures.details import prediction_figure
+from explorer.shell import database, text
+from explorer.shell.charts import chart
+from ingest.store import Store
+from search.network.model import Properties
+from search.symbolic.formula import evaluate
+from search.symbolic.problem import Problem
+from search.symbolic.units import unit_text
+
+_MOST_ROWS = 2_000
+
+
+def show_formula(landscape: Properties, expression: str) -> None:
+    st.latex(database.read(_typeset, landscape["name"], expression))
+
+
+def show_prediction(landscape: Properties, expression: str, key: str) -> None:
+    problem = database.read(_problem, landscape["name"])
+    values = evaluate(expression, dict(zip(problem.names, problem.inputs, strict=True)))
+    unit = unit_text(problem.target.signature)
+    target = problem.target.label + ("" if unit == "1" else f" [{unit}]")
+    figure = prediction_figure(problem.outputs, np.broadcast_to(values, problem.outputs.shape), target)
+    chart(figure, key, filename=f"{landscape['name']}-prediction")
+    if len(problem.outputs) < landscape["rows"]:
+        text.caption(f"{len(problem.outputs):,} of the {landscape['rows']:,} rows, evenly spread by value.")
+
+
+def _problem(store: Store, name: str) -> Problem:
+    dataset = store.load_dataset(name)
+    return Problem.from_stored(store.find_landscapes([name])[name], dataset).thinned(_MOST_ROWS)
+
+
+def _typeset(_: Store, name: str, expression: str) -> str:
+    from search.symbolic.display import display
+
+    return display(expression, database.read(_problem, name)).latex
