@@ -1,8 +1,7 @@
 """Evaluations per second on one core: lonscape's optimisers beside evosax's and pygmo's.
 
-    uv pip install evosax pygmo
-    python benchmarks/optimisers.py            # the comparison
-    python benchmarks/optimisers.py --study    # the whole default study, stored, on every core
+    uv run --group peers python benchmarks/optimisers.py            # the comparison
+    uv run --group peers python benchmarks/optimisers.py --study    # the default study, stored, on every core
 
 Everyone minimises the same default landscape with 20,000 evaluations a run and a population of 50.
 Compiling is not timed, and each figure is the best of several repeats, by CPU time.
@@ -30,7 +29,7 @@ import numpy as np
 import psutil
 
 from search.continuous.characteristics import Characteristics
-from search.continuous.gaussians import Gaussians, error_at, generate
+from search.continuous.gaussians import Gaussians, generate
 from search.continuous.optimisers.catalogue import TITLES, built_in
 from search.continuous.runs import Contest
 
@@ -54,12 +53,16 @@ def ours(name: str, gaussians: Gaussians, runs: int, repeats: int) -> float:
     return best_rate(lambda: contest.runs(optimisers, runs)["evaluations"].sum(), repeats)
 
 
+def factored(gaussians: Gaussians) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The logarithm of a peak at x is level − |x @ form − offset|², where the form is triangular."""
+    forms = np.linalg.cholesky(gaussians.precisions / (2 * gaussians.dimension))
+    return forms, np.einsum("ki,kij->kj", gaussians.means, forms), np.log(gaussians.heights)
+
+
 def jax_objectives(gaussians: Gaussians) -> list[Callable]:
     import jax.numpy as jnp
 
-    forms = np.linalg.cholesky(gaussians.precisions / (2 * gaussians.dimension)).astype(np.float32)
-    offsets = np.einsum("ki,kij->kj", gaussians.means, forms).astype(np.float32)
-    levels = np.log(gaussians.heights).astype(np.float32)
+    forms, offsets, levels = (part.astype(np.float32) for part in factored(gaussians))
 
     def by_product(points):
         mapped = (points @ np.hstack(forms)).reshape(len(points), *offsets.shape) - offsets
@@ -122,10 +125,26 @@ def evosax(name: str, gaussians: Gaussians, runs: int, repeats: int) -> float:
 def pygmo(name: str, gaussians: Gaussians, runs: int, repeats: int) -> float:
     import pygmo as pg
 
-    peaks, dimension = gaussians.peaks, gaussians.dimension
+    (forms, offsets, levels), (count, dimension) = factored(gaussians), gaussians.means.shape
+
+    @numba.njit(fastmath=True)
+    def objective(point):
+        highest = -1e300
+        for peak in range(count):
+            level = levels[peak]
+            for column in range(dimension):
+                term = -offsets[peak, column]
+                for axis in range(column, dimension):
+                    term += point[axis] * forms[peak, axis, column]
+                level -= term * term
+            highest = max(highest, level)
+        return (1.0 - math.exp(highest),)
+
+    near = gaussians.means[0] + 0.5
+    np.testing.assert_allclose(objective(near), gaussians.errors(near[None]))
 
     class Problem:
-        fitness = staticmethod(numba.njit(lambda point: (error_at(peaks, point),)))
+        fitness = staticmethod(objective)
 
         def batch_fitness(self, flat):
             return gaussians.errors(flat.reshape(-1, dimension))
@@ -147,7 +166,6 @@ def pygmo(name: str, gaussians: Gaussians, runs: int, repeats: int) -> float:
         "ba": lambda: [pg.bee_colony(generations // 2)],
     }[name]()
     problem = pg.problem(Problem())
-    problem.fitness(gaussians.means[0])
 
     def work(algorithm):
         starts = (pg.population(problem, POPULATION, seed=seed) for seed in range(math.ceil(runs / 20)))

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from search.compiled import borrowing_kernel, kernel
+from search.compiled import kernel
 
 RandomState = np.ndarray  # one uint64, advanced in place
 
@@ -58,23 +58,6 @@ def uniform_between(state: RandomState, low: float, high: float) -> float:
 def integer_below(state: RandomState, count: int) -> int:
     """Uniform over 0 to `count` - 1."""
     return int(uniform(state) * count)
-
-
-@borrowing_kernel
-def fill_uniform(state: RandomState, values: np.ndarray, low: float, high: float) -> None:
-    """Fill a contiguous array, several times as fast as one by one. Each value has 32 random bits.
-
-    AVX2 cannot multiply 64-bit integers. So one draw keys a 32-bit hash of each value's index, with the
-    constants of Wellons's lowbias32.
-    """
-    key = random_bits(state)
-    counter, mask = np.uint32(key), np.uint32(key >> np.uint64(32))
-    flat, middle, spacing = values.flat, (low + high) / 2, (high - low) / 2**32
-    for index in range(values.size):
-        bits = np.uint32(counter + np.uint32(index) * np.uint32(0x9E3779B9))
-        bits = np.uint32((bits ^ (bits >> np.uint32(16))) * np.uint32(0x7FEB352D) ^ mask)
-        bits = np.uint32((bits ^ (bits >> np.uint32(15))) * np.uint32(0x846CA68B))
-        flat[index] = middle + spacing * (np.int32(bits ^ (bits >> np.uint32(16))) + 0.5)
 
 
 def _layer_widths() -> np.ndarray:

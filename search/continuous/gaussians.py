@@ -21,7 +21,8 @@ from search.continuous.lanes import (
     spread,
     store,
 )
-from search.randomness import fill_uniform, new_state
+from search.continuous.uniforms import fill_uniform
+from search.randomness import new_state
 
 _LEAST_VARIANCE = 0.05
 
@@ -141,7 +142,8 @@ def _log_heights(peaks: np.ndarray, points: np.ndarray, dimension: int, heights:
                 one, other = load(peaks, at), load(peaks, at + LANES)
                 at += 2 * LANES
                 for axis in range(min(row + 2, dimension)):
-                    one = multiply_add(load(peaks, at), points[index, axis], one)
+                    if axis <= row:
+                        one = multiply_add(load(peaks, at), points[index, axis], one)
                     other = multiply_add(load(peaks, at + LANES), points[index, axis], other)
                     at += 2 * LANES
                 log_height = log_height - multiply_add(one, one, other * other)

@@ -29,7 +29,7 @@ class _LanesType(types.Type):
     pass
 
 
-_lanes = _LanesType("lanes")
+LANES_TYPE = _LanesType("lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
@@ -46,19 +46,20 @@ def aligned(values: np.ndarray) -> np.ndarray:
     return room[start : start + values.size]
 
 
-def _broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
-    if value.type == _FLOATS:
+def broadcast(builder: ir.IRBuilder, value: ir.Value, vector: ir.VectorType = _FLOATS) -> ir.Value:
+    """LLVM's code for a value in every lane."""
+    if value.type == vector:
         return value
-    lanes = ir.Constant(_FLOATS, ir.Undefined)
-    for lane in range(LANES):
+    lanes = ir.Constant(vector, ir.Undefined)
+    for lane in range(vector.count):
         lanes = builder.insert_element(lanes, value, ir.IntType(32)(lane))
     return lanes
 
 
 def _lanewise(build: Callable[..., ir.Value], *operands: Any) -> tuple[Any, Callable[..., ir.Value]]:
     """An intrinsic's signature and code. An operand that is one number counts for every lane."""
-    signature = _lanes(*(each if each == _lanes else types.float64 for each in operands))
-    return signature, lambda _, builder, __, values: build(builder, *(_broadcast(builder, v) for v in values))
+    signature = LANES_TYPE(*(each if each == LANES_TYPE else types.float64 for each in operands))
+    return signature, lambda _, builder, __, values: build(builder, *(broadcast(builder, v) for v in values))
 
 
 def _define(symbol: Callable[..., Any], build: Callable[..., ir.Value]) -> None:
@@ -66,7 +67,7 @@ def _define(symbol: Callable[..., Any], build: Callable[..., ir.Value]) -> None:
 
     @overload(symbol, jit_options={"forceinline": True})
     def implementation(left, right):  # type: ignore[no-untyped-def]
-        return (lambda left, right: apply(left, right)) if _lanes in (left, right) else None
+        return (lambda left, right: apply(left, right)) if LANES_TYPE in (left, right) else None
 
 
 _define(operator.add, ir.IRBuilder.fadd)
@@ -96,7 +97,7 @@ def load(_: Any, array: Any, start: Any) -> Any:
     def code(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         return builder.load(_address(context, builder, signature, values), align=8)
 
-    return (_lanes(array, types.intp), code) if _holds_floats(array) else None
+    return (LANES_TYPE(array, types.intp), code) if _holds_floats(array) else None
 
 
 @intrinsic
@@ -104,7 +105,7 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     def code(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=8)
 
-    return (types.void(array, types.intp, _lanes), code) if _holds_floats(array) else None
+    return (types.void(array, types.intp, LANES_TYPE), code) if _holds_floats(array) else None
 
 
 @intrinsic

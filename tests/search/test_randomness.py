@@ -2,7 +2,7 @@ import numpy as np
 from scipy import stats
 
 from search.compiled import kernel
-from search.randomness import fill_uniform, integer_below, new_state, normal, random_bits, uniform_between
+from search.randomness import integer_below, new_state, normal, random_bits
 
 
 @kernel(cache=False)
@@ -21,17 +21,6 @@ def test_labels_name_distinct_streams():
     labels = [(1,), (1, 0), (10,), (0, 1), (1, "pso"), (2**70,)]
     assert len({new_state(*each)[0] for each in labels}) == len(labels)
     assert new_state(np.int64(3), "ga") == new_state(3, "ga")
-
-
-def test_filled_values_are_uniform_and_independent_and_a_shorter_fill_starts_alike():
-    state, values, shorter = new_state(1), np.empty((41, 25)), np.empty(7)
-    fill_uniform(state, values, -2.0, 5.0)
-    fill_uniform(new_state(1), shorter, -2.0, 5.0)
-    flat = values.ravel()
-    assert flat[:7].tolist() == shorter.tolist()
-    assert stats.kstest(flat, stats.uniform(-2, 7).cdf).pvalue > 0.01
-    assert stats.pearsonr(flat[:-1], flat[1:]).pvalue > 0.01
-    assert not np.isclose(flat, uniform_between(state, -2.0, 5.0), rtol=1e-8).any()
 
 
 def test_integers_cover_their_range_evenly():

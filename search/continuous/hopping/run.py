@@ -10,8 +10,9 @@ from search.continuous.hopping.descent import cost_beside, descend, distance
 from search.continuous.hopping.objective import Function, Objective, cost, is_spent, open_objective, place
 from search.continuous.hopping.polish import ROUNDING, polish
 from search.continuous.hopping.settings import Settings
+from search.continuous.uniforms import fill_uniform
 from search.errors import require
-from search.randomness import RandomState, fill_uniform, new_state, uniform_between
+from search.randomness import RandomState, new_state, uniform_between
 
 # Costs are equal when they differ by less than a move of this share of a range changes them.
 _RESOLUTION = 1e-7

@@ -18,7 +18,8 @@ from search.continuous.optimisers.trial import (
     has_budget,
     scatter,
 )
-from search.randomness import RandomState, fill_uniform, normal
+from search.continuous.uniforms import fill_uniform
+from search.randomness import RandomState, normal
 
 
 class Parameters(NamedTuple):

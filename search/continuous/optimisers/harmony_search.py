@@ -17,7 +17,8 @@ from search.continuous.optimisers.trial import (
     has_budget,
     scatter,
 )
-from search.randomness import RandomState, fill_uniform
+from search.continuous.uniforms import fill_uniform
+from search.randomness import RandomState
 
 _PROPOSED_AT_ONCE = 8
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel, kernel
 from search.continuous.optimisers.trial import (
     Amount,
     Population,
@@ -16,7 +16,8 @@ from search.continuous.optimisers.trial import (
     has_budget,
     scatter,
 )
-from search.randomness import RandomState, fill_uniform
+from search.continuous.uniforms import fill_uniform
+from search.randomness import RandomState
 
 
 class Parameters(NamedTuple):
@@ -27,40 +28,62 @@ class Parameters(NamedTuple):
     start_velocity: Amount = 1.0
 
 
+class _Swarm(NamedTuple):
+    """Each has a row for each particle."""
+
+    positions: np.ndarray
+    velocities: np.ndarray
+    own_bests: np.ndarray
+    best: np.ndarray  # the swarm's, in every row
+
+
 @kernel
 def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
     shape = (parameters.population, trial.dimension)
-    positions, velocities, own_bests = np.empty(shape), np.empty(shape), np.empty(shape)
+    swarm = _Swarm(np.empty(shape), np.empty(shape), np.empty(shape), np.empty(shape))
     own_pulls, swarm_pulls = np.empty(shape), np.empty(shape)
-    swarm_best = np.empty(shape)
     errors, own_errors = np.empty(shape[0]), np.full(shape[0], np.inf)
     swarm_error = np.inf
-    scatter(trial, state, positions)
-    fill_uniform(state, velocities, -parameters.start_velocity, parameters.start_velocity)
+    scatter(trial, state, swarm.positions)
+    fill_uniform(state, swarm.velocities, -parameters.start_velocity, parameters.start_velocity)
 
     while has_budget(trial):
-        evaluate(trial, positions, errors)
-        for particle in range(parameters.population):
-            if errors[particle] <= own_errors[particle]:
-                own_errors[particle] = errors[particle]
-                copy(positions[particle], own_bests[particle])
-        leader = np.argmin(errors)
-        if errors[leader] <= swarm_error:
-            swarm_error = errors[leader]
-            copy_to_all(positions[leader], swarm_best)
-
+        evaluate(trial, swarm.positions, errors)
+        swarm_error = _remember_bests(swarm, errors, own_errors, swarm_error)
         fill_uniform(state, own_pulls, 0.0, parameters.cognitive)
         fill_uniform(state, swarm_pulls, 0.0, parameters.social)
-        for index in range(positions.size):
-            position = positions.flat[index]
-            velocity = (
-                velocities.flat[index]
-                + own_pulls.flat[index] * (own_bests.flat[index] - position)
-                + swarm_pulls.flat[index] * (swarm_best.flat[index] - position)
-            )
-            velocity = min(max(velocity, -parameters.max_velocity), parameters.max_velocity)
-            position += velocity
-            wall = clip(trial, position)
-            # Inside the box, `wall` is the position itself. A step longer than the box ends at the far wall.
-            positions.flat[index] = clip(trial, 2.0 * wall - position)
-            velocities.flat[index] = velocity if wall == position else -velocity
+        _fly(trial, swarm, own_pulls, swarm_pulls, parameters.max_velocity)
+
+
+@borrowing_kernel
+def _remember_bests(swarm: _Swarm, errors: np.ndarray, own_errors: np.ndarray, swarm_error: float) -> float:
+    """Both kinds of best accept ties. Return the error of the swarm's."""
+    leader = -1
+    for particle in range(len(errors)):
+        if errors[particle] <= own_errors[particle]:
+            own_errors[particle] = errors[particle]
+            copy(swarm.positions[particle], swarm.own_bests[particle])
+            if errors[particle] < swarm_error or (errors[particle] == swarm_error and leader < 0):
+                leader, swarm_error = particle, errors[particle]
+    if leader >= 0:
+        copy_to_all(swarm.positions[leader], swarm.best)
+    return swarm_error
+
+
+@borrowing_kernel
+def _fly(trial: Trial, swarm: _Swarm, own_pulls: np.ndarray, swarm_pulls: np.ndarray, limit: float) -> None:
+    positions, velocities = swarm.positions.flat, swarm.velocities.flat
+    own_bests, best = swarm.own_bests.flat, swarm.best.flat
+    for index in range(own_pulls.size):
+        position = positions[index]
+        velocity = (
+            velocities[index]
+            + own_pulls.flat[index] * (own_bests[index] - position)
+            + swarm_pulls.flat[index] * (best[index] - position)
+        )
+        velocity = min(max(velocity, -limit), limit)
+        position += velocity
+        wall = clip(trial, position)
+        # Inside the box, `wall` is the position itself. A step longer than the box ends at the far wall.
+        positions[index] = clip(trial, 2.0 * wall - position)
+        velocities[index] = velocity if wall == position else -velocity

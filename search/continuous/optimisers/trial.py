@@ -7,7 +7,8 @@ import numpy as np
 from search.compiled import borrowing_kernel, kernel
 from search.continuous.gaussians import Gaussians, compute_errors
 from search.continuous.limits import Limits
-from search.randomness import RandomState, fill_uniform
+from search.continuous.uniforms import fill_uniform
+from search.randomness import RandomState
 
 SUCCESS_ERROR = 1e-4
 
