@@ -91,7 +91,7 @@ def sweep_figure(summary: pd.DataFrame, sweep: str, *, logarithmic: bool = False
     )
     figure.update_yaxes(type="log" if logarithmic else "linear", row=1)
     figure.update_yaxes(tickformat=".0%", range=[-0.03, 1.03], row=2, col=1)
-    figure.update_yaxes(type="log", exponentformat="SI", row=2, col=2)
+    figure.update_yaxes(type="log", exponentformat="SI", minorloglabels="complete", row=2, col=2)
     return _with_legend_on_top(figure, 660)
 
 
@@ -228,7 +228,7 @@ def endings_figure(endings: pd.DataFrame, runs: pd.DataFrame) -> go.Figure:
     return _grid(
         endings,
         endings.astype(str).replace("0", ""),
-        [headings.get(column, "<b>plateau</b><br>error 1") for column in endings],
+        [headings.get(column, "<b>plateau</b><br>error near 1") for column in endings],
         colorscale=[(0, "#eef0f3"), (1, "#e69f00")],
         zmin=0,
         zmax=int(endings.sum(axis=1).max()),

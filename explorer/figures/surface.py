@@ -14,6 +14,7 @@ from search.continuous.slices import Slice
 _MOST_DOTS = 1_500
 _MOST_LABELS = 12
 _HEIGHT = 470
+_NOT_BLUE = (*COLOURS[1:4], *COLOURS[5:])
 _INK = "#1d2733"
 _ERROR_SCALE = {"colorscale": SEQUENTIAL[::-1], "colorbar": {"thickness": 10, "title": "error"}}
 
@@ -88,12 +89,12 @@ def _axis_name(axis: int) -> str:
 
 
 def _basin_colour(basin: int) -> str:
-    """The global basin alone has the first colour."""
-    return translucent(COLOURS[0] if basin == 0 else COLOURS[1 + (basin - 1) % (len(COLOURS) - 1)], 0.45)
+    """The global basin alone is blue."""
+    return translucent(COLOURS[0] if basin == 0 else _NOT_BLUE[(basin - 1) % len(_NOT_BLUE)], 0.45)
 
 
 def _dot(colour: str) -> dict[str, Any]:
-    return {"color": colour, "size": 3, "opacity": 0.55}
+    return {"color": colour, "size": 3, "opacity": 0.45}
 
 
 def _spread_out(trajectory: Trajectory) -> np.ndarray:
@@ -108,6 +109,7 @@ def _heatmap(cut: Slice, values: np.ndarray, **options: Any) -> go.Heatmap:
 def _curves(cut: Slice) -> list[go.Scatter]:
     starts = np.r_[0, np.flatnonzero(np.diff(cut.basins)) + 1]
     curves = []
+    hover = "error %{y:.3g} at %{x:.3g}"
     for start, stop in zip(starts, [*starts[1:] + 1, len(cut.ticks)], strict=True):
         basin = cut.basins[start]
         curves.append(
@@ -119,7 +121,7 @@ def _curves(cut: Slice) -> list[go.Scatter]:
                 fill="tozeroy",
                 fillcolor=_basin_colour(basin),
                 showlegend=False,
-                hovertemplate=f"error %{{y:.3g}} at %{{x:.3g}}<extra>basin of peak {cut.peaks[basin]}</extra>",
+                hovertemplate=f"{hover}<extra>basin of peak {cut.peaks[basin]}</extra>",
             )
         )
     return curves

@@ -2,12 +2,14 @@
 
 import pandas as pd
 
+from search.continuous.analysis.traps import PLATEAU_ERROR
 from search.continuous.analysis.units import unit_of
 from search.continuous.optimisers.trial import SUCCESS_ERROR
 
 SWEEP = (
     f"A run succeeds when its error falls below {SUCCESS_ERROR}. The expected running time is all the "
-    "evaluations spent before success or giving up, per success; it has a gap where no run succeeded."
+    "evaluations spent before success or giving up, per success; it has a gap where no run succeeded. "
+    "Where all runs fail or all succeed, the interval is wide, as an untried instance might differ."
 )
 RADAR = (
     "Each axis shows how little an optimiser's mean error varies along one sweep. The most affected is at "
@@ -15,7 +17,7 @@ RADAR = (
 )
 PROGRESS = (
     "Left: the band holds the middle half of the runs, and errors below 1e-8 are drawn at 1e-8. Right: "
-    "the share of 40 targets, evenly spaced on a log scale from 0.63 to 1e-8, that the average run has reached."
+    "the share of 40 targets, from 0.63 to 1e-8 on a log scale, that the average run has reached."
 )
 PAIRS = (
     "The chance that a run of the row's optimiser ends lower than one of the column's on the same landscape, "
@@ -23,7 +25,8 @@ PAIRS = (
 )
 OUTCOMES = (
     "A run ends in the basin of its best point. A trapped run needed more exploration, and one that "
-    "stopped short in the global basin needed finer steps."
+    "stopped short in the global basin needed finer steps. "
+    f"One whose error stayed at {PLATEAU_ERROR} or more never left the plateau."
 )
 TRAPS = (
     "The local optimum that holds most of each optimiser's runs. Of several that hold as many, "

@@ -55,7 +55,7 @@ def study_form(key: str = "study") -> None:
     runs = landscapes * numbers["runs"] * len(algorithms)
     text.caption(
         f"{landscapes:,} landscapes, {runs:,} runs and {runs * numbers['evaluations']:,} evaluations. "
-        "An optimiser of your own goes in from the command line: lonscape ingest study --algorithms FILE.py:NAME"
+        "To enter your own optimiser, run: lonscape ingest study --algorithms FILE.py:NAME"
     )
 
     def make_plan(name: str | None) -> Plan:

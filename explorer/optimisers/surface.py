@@ -11,6 +11,7 @@ from explorer.optimisers.form import PRESET_HELP
 from explorer.shell import address, text
 from explorer.shell.charts import chart
 from explorer.wording import count, number
+from search.continuous.analysis.traps import PLATEAU_ERROR
 from search.continuous.basins import basins_of
 from search.continuous.characteristics import Characteristics
 from search.continuous.gaussians import Gaussians, generate
@@ -37,7 +38,9 @@ def live_surface() -> None:
         usual = asdict(Characteristics())
         characteristics = Characteristics(
             **{
-                key: st.slider(label, low, high, usual[key], step, help=note, key=key, bind="query-params")
+                key: st.slider(
+                    label, low, high, usual[key], step, "%g", help=note, key=key, bind="query-params"
+                )
                 for key, (label, low, high, step, note) in _SLIDERS.items()
             }
         )
@@ -109,8 +112,8 @@ def _chosen_slice(gaussians: Gaussians, trajectory: Trajectory | None) -> Slice:
         name = {"format_func": lambda axis: f"x{axis + 1}", "width": 90}
         across = st.selectbox("Across", axes, **name)
         axes = (across, st.selectbox("Up", [axis for axis in axes if axis != across], **name))
-        places = ["the global optimum", *(["the run's best point"] if trajectory else [])]
-        if st.selectbox("Slice through", places, width=200) != places[0] and trajectory:
+        places = [*(["the run's best point"] if trajectory else []), "the global optimum"]
+        if st.selectbox("Slice through", places, width=200) != places[-1] and trajectory:
             point = trajectory.best
     return _slice(gaussians, tuple(point), axes)
 
@@ -121,7 +124,7 @@ def _story(cut: Slice, trajectory: Trajectory | None) -> str:
     story += f", and {count(hidden, 'hidden peak')}." if hidden else "."
     if not trajectory:
         return story
-    if trajectory.error >= 1:
+    if trajectory.error >= PLATEAU_ERROR:
         return f"{story} The run never left the plateau."
     [peak] = basins_of(cut.gaussians, trajectory.best[None])
     if trajectory.error < SUCCESS_ERROR:

@@ -45,7 +45,9 @@ def _show_worst(traps: pd.DataFrame, study: Properties) -> None:
 
 def show_runs(study: Properties) -> None:
     runs = runs_of(study)
-    trapped = (outcome_of(runs) == "trapped").groupby(runs["landscape"], sort=False).sum()
+    # It begins with the landscape that traps most runs, of those that can be drawn whole.
+    whole = (runs["sweep"] != "dimension") | (runs["value"] <= 2)
+    trapped = (whole & (outcome_of(runs) == "trapped")).groupby(runs["landscape"], sort=False).sum()
     places = {name: name.removeprefix(f"{study['name']}/") for name in trapped.index}
     choices, picture = st.columns([2, 3], gap="medium")
     with choices:

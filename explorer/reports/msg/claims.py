@@ -22,13 +22,13 @@ def _no_local_optima(evidence: Evidence) -> Findings:
         "A single peak is every optimiser's easiest case.",
         Finding(test, f"Excess: {listed(excess)}", list(excess < SUCCESS_ERROR)),
     )
-    yield "On it, shc does worst.", leading(alone, ["shc"], "It has the highest mean error.")
+    yield "On a single peak, shc does worst.", leading(alone, ["shc"], "It has the highest mean error.")
     figures = pd.Series({"mean": alone["bfoa"], "deviation": deviations["bfoa"]})
-    yield "bfoa's error has mean 0.14 and deviation 0.32.", near(figures, [0.14, 0.32], "Each")
-    yield "bfoa is the most erratic.", leading(deviations, ["bfoa"], "It has the highest deviation.")
+    yield "There bfoa's error has mean 0.14 and deviation 0.32.", near(figures, [0.14, 0.32], "Each")
+    yield "There bfoa is the most erratic.", leading(deviations, ["bfoa"], "It has the highest deviation.")
     others = alone.drop(["shc", "bfoa"])
     yield (
-        "The other six are close to zero.",
+        "There the other six are close to zero.",
         Finding("The mean error is below 0.01.", listed(others), list(others < 0.01)),
     )
 
@@ -42,7 +42,10 @@ def _one_local_optimum(evidence: Evidence) -> Findings:
     rises = deviations.diff().loc[1, ["es", "ga"]]
     yield "It adds about 0.15 to their deviations.", near(rises, [0.15, 0.15], "The rise")
     test = "Their mean errors change least from 0 local optima to 1."
-    yield "rs and ba feel it least.", leading(errors.diff().loc[1].abs(), ["rs", "ba"], test, lowest=True)
+    yield (
+        "rs and ba feel a second peak least.",
+        leading(errors.diff().loc[1].abs(), ["rs", "ba"], test, lowest=True),
+    )
 
 
 def _ratio(evidence: Evidence) -> Findings:
@@ -93,7 +96,7 @@ def _boundary(evidence: Evidence) -> Findings:
     errors = evidence.table("boundary", "mean_error")["shc"]
     straightness = errors.corr(errors.index.to_series())
     yield (
-        "shc's error climbs in a nearly straight line.",
+        "shc's error climbs with the box in a nearly straight line.",
         Finding(
             "Its mean error and the boundary have a correlation above 0.95.",
             f"{straightness:.2f}, from {errors.iloc[0]:.2g} to {errors.iloc[-1]:.2g}",
@@ -118,7 +121,7 @@ def _smoothness(evidence: Evidence) -> Findings:
     test = "Their mean errors have the two highest slopes."
     yield "Narrow peaks cost es and ga most.", leading(slopes, ["es", "ga"], test)
     yield (
-        "They make ba, pso, bfoa and hs succeed less often.",
+        "Narrow peaks make ba, pso, bfoa and hs succeed less often.",
         evidence.trend("smoothness", "success", ["ba", "pso", "bfoa", "hs"], rises=False),
     )
     if evidence.covers(list(SWEEPS)):
@@ -138,7 +141,10 @@ def _radar(evidence: Evidence) -> Findings:
         leading(radar["bfoa"], ["boundary", "smoothness", "dimension"], test, lowest=True),
     )
     test = "Its resilience is below 0.5 on at least three axes."
-    yield "shc is sensitive to much.", Finding(test, listed(radar["shc"]), [(radar["shc"] < 0.5).sum() >= 3])
+    yield (
+        "shc is sensitive to most characteristics.",
+        Finding(test, listed(radar["shc"]), [(radar["shc"] < 0.5).sum() >= 3]),
+    )
     both = radar.loc["local_optima", ["ga", "es"]]
     yield (
         "ga and es are sensitive to the number of optima.",

@@ -29,7 +29,7 @@ _DIFFERING = [setting.partition(".")[0] for setting in PRESETS["paper"]]
 _SOURCE = (
     "The claims are those of Crossley, Nisbet and Amos, Fitness Landscape-Based Characterisation of "
     "Nature-Inspired Algorithms (ICANNGA 2013, arXiv:1210.3210). A claim about several optimisers holds in "
-    "part when only some of them pass its test."
+    "part when only some of them pass its test. A trend whose interval includes 0 does not pass."
 )
 
 
@@ -154,7 +154,7 @@ def _settings(results: Sequence[_Results]) -> dict[str, Any]:
 
 
 def _sections(results: _Results) -> list[Section]:
-    parts = {"Sweeps": _sweeps, "Ranking": _ranking, "Traps": _traps}
+    parts = {"Sweeps": _sweeps, "Ranking": _ranking, "Convergence": _convergence, "Traps": _traps}
     return [Section(f"{part}: {results.title}", blocks(results)) for part, blocks in parts.items()]
 
 
@@ -179,21 +179,26 @@ def _sweeps(results: _Results) -> list[Block]:
 
 def _ranking(results: _Results) -> list[Block]:
     label, runs = results.label, results.runs
-    curves = progress(runs, results.study["curve_evaluations"])
     pooled = summarise(runs, ["algorithm"]).sort_values("mean_error")
     blocks: list[Block] = [
-        "These pool every setting of the study.",
-        Table(f"{label}-overall", "All runs", pooled, captions.intervals(runs), captions.SUMMARY_HEADINGS),
-        Figure(
-            f"{label}-progress", "Convergence and ECDF", figures.progress_figure(curves), captions.PROGRESS
+        Table(
+            f"{label}-overall",
+            "All settings together",
+            pooled,
+            captions.intervals(runs),
+            captions.SUMMARY_HEADINGS,
         ),
-        Table(f"{label}-progress", "Convergence and ECDF, in numbers", curves, folded=True),
     ]
     if len(pooled) > 1:
         pairs = compare_pairs(runs)
         by_setting = runs.groupby(["sweep", "value"], sort=False)[list(runs)].apply(compare_pairs)
         blocks += [
-            Figure(f"{label}-pairs", "Pairwise tests", figures.pairs_figure(pairs), captions.PAIRS),
+            Figure(
+                f"{label}-pairs",
+                "Pairwise tests over all settings",
+                figures.pairs_figure(pairs),
+                captions.PAIRS,
+            ),
             Table(f"{label}-pairs", "Pairwise tests, in numbers", pairs, folded=True),
             Table(
                 f"{label}-pairs-by-setting",
@@ -203,6 +208,25 @@ def _ranking(results: _Results) -> list[Block]:
                 folded=True,
             ),
         ]
+    return blocks
+
+
+def _convergence(results: _Results) -> list[Block]:
+    runs = results.runs
+    blocks: list[Block] = [captions.PROGRESS]
+    usual = runs[runs["value"] == runs["sweep"].map(results.study.get)]
+    # Several sweeps pass through the default setting, with the same runs.
+    scopes = {"default": ("The default setting", usual.drop_duplicates(["instance", "algorithm", "seed"]))}
+    for name, (title, own) in (scopes | {"all": ("All settings together", runs)}).items():
+        if len(own):
+            stem, table = (
+                f"{results.label}-progress-{name}",
+                progress(own, results.study["curve_evaluations"]),
+            )
+            blocks += [
+                Figure(stem, title, figures.progress_figure(table)),
+                Table(stem, f"{title}, in numbers", table, folded=True),
+            ]
     return blocks
 
 

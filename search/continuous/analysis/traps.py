@@ -5,6 +5,8 @@ import pandas as pd
 
 from search.continuous.network import GLOBAL_OPTIMUM
 
+# A run that ends above this has seen only the faint tails of peaks.
+PLATEAU_ERROR = 0.999
 OUTCOMES = {
     "succeeded": "Succeeded",
     "imprecise": "In the global basin, short of the target",
@@ -15,7 +17,7 @@ OUTCOMES = {
 
 def outcome_of(runs: pd.DataFrame) -> pd.Series:
     """One of OUTCOMES. A run that saw only the plateau is in some basin by chance, and no trap holds it."""
-    cases = [runs["success"], runs["error"] >= 1, runs["optimum"] == GLOBAL_OPTIMUM]
+    cases = [runs["success"], runs["error"] >= PLATEAU_ERROR, runs["optimum"] == GLOBAL_OPTIMUM]
     return pd.Series(np.select(cases, ["succeeded", "lost", "imprecise"], "trapped"), runs.index)
 
 
