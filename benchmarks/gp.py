@@ -1,9 +1,10 @@
 """Evaluations per CPU second of the GP baseline and of pyoperon, then the time of the paper's GP table.
 
-    python benchmarks/gp.py [--runs 3] [--table-runs 50]
+    uv run --group peers python benchmarks/gp.py [--runs 3] [--table-runs 50]
 
-Needs `pip install pyoperon`. Both sides get + - * /, variables as terminals, the same 100 rows, a population
-of 500, 100,000 evaluations a run, one thread and no fitting of coefficients beyond linear scaling.
+Both sides get + - * /, variables as terminals, the same 100 rows, a population of 500, 100,000 evaluations
+a run, one thread and no fitting of coefficients beyond linear scaling. An evaluation is one child bred and
+given its error. We work in 64 bits and reuse the values of recent subtrees; pyoperon works in 32.
 """
 
 import argparse

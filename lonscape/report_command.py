@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Any
 
 import typer
 
 from ingest.cli.gp import problems_named
 from ingest.cli.root import app
+from ingest.cli.symbolic import search_options
 from ingest.cli.terminal import cell, output, say, terminal_progress
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ def publish(
 
 
 @report_app.command()
+@search_options(only=("rows", "max_starts", "max_exponent", "integers", "max_size", "moves", "replace_root"))
 def dagp(
     folder: FolderArgument,
     problems: Annotated[
@@ -96,6 +98,7 @@ def dagp(
     replace: ReplaceOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
+    **options: Any,
 ) -> None:
     """Dimensionally-aware search against GP, on the paper's equations or your own."""
     from explorer.reports.dagp.report import dagp_report
@@ -104,7 +107,7 @@ def dagp(
 
     named = problems_named(problems or ["paper"])
     budgets = {"runs": runs, "evaluations": evaluations, "edge_evaluations": edge_evaluations}
-    scope = Scope.of(named, quick=quick, further=further, seed=seed, **budgets)
+    scope = Scope.of(named, quick=quick, further=further, seed=seed, options=options, **budgets)
     publish(lambda supply: dagp_report(*gather(scope, supply)), folder, replace, jobs, scheduler)
 
 

@@ -41,3 +41,18 @@ class SignTest(NamedTuple):
 def sign_test(first: np.ndarray, second: np.ndarray) -> SignTest:
     lower, higher = int((first < second).sum()), int((first > second).sum())
     return SignTest(lower, higher, min(2 * float(bdtr(min(lower, higher), lower + higher, 0.5)), 1.0))
+
+
+def signed_rank_p_value(changes: np.ndarray) -> float:
+    """Wilcoxon's two-sided test, exact with ties too. SciPy tries every sign for those, which takes seconds."""
+    from scipy.stats import rankdata  # slow to import, and the explorer needs only the intervals
+
+    changes = changes[changes != 0]
+    doubled_ranks = (2 * rankdata(np.abs(changes))).astype(int)
+    smaller_sum = min(doubled_ranks[changes > 0].sum(), doubled_ranks[changes < 0].sum())
+    chances = np.zeros(smaller_sum + 1)  # of each sum up to that, under random signs
+    chances[0] = 1
+    for rank in doubled_ranks:
+        chances[rank:] += chances[:-rank]
+        chances /= 2
+    return min(2 * float(chances.sum()), 1.0)

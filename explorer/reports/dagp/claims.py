@@ -33,8 +33,9 @@ def verdicts(results: Results, further: Results | None) -> Verdicts:
     claims += [
         Claim(
             "Of 39 further equations without trigonometry, DAGP solves 28 and GP 29.",
-            "The paper does not list them, so all such Feynman equations are taken. Each of its two shares is within "
-            "the 95% interval of ours, and neither method solves more (sign test). Either scaling may solve.",
+            "The paper does not list them, so all such Feynman equations are taken. Each of its two shares "
+            "is within the 95% interval of ours, and neither method solves more (sign test). Either "
+            "scaling may solve.",
             measured,
             _verdict(parts),
         ),
@@ -45,9 +46,11 @@ def verdicts(results: Results, further: Results | None) -> Verdicts:
             Verdict.UNTESTED,
         ),
     ]
+    claims.sort(key=lambda claim: claim.verdict is Verdict.UNTESTED)
     caption = (
-        f"Judged on the rows of seed {results.seed}, with the settings above. A claim holds in part when some of its "
-        "test passes. Claims that name no equation are judged on all the equations of this report."
+        f"Judged on the rows of seed {results.seed}, with the settings above. A claim holds in part when "
+        "some of its test passes. Claims that name no equation are judged on all the equations of this "
+        "report."
     )
     return Verdicts("verdicts", "The paper's claims", claims, caption)
 
@@ -159,8 +162,8 @@ _TESTS = [
     ),
     _Test(
         "Scaling leaves the metrics' distributions similar, but for path length and hits.",
-        "Wilcoxon's signed-rank test over the equations gives p < 0.05 for path length, for hits, and for no other "
-        "metric. A disconnected network has path length −1, as in the paper's table.",
+        "Wilcoxon's signed-rank test over the equations gives p < 0.05 for path length, for hits, and for "
+        "no other metric. A disconnected network has path length −1, as in the paper's table.",
         findings.distributions,
         by_rule=True,
     ),

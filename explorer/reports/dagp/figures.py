@@ -68,6 +68,9 @@ def drawings_gallery(results: Results, rule: str) -> Gallery:
         drawing = results.drawings[network["name"]]
         figure = network_figure(*drawing, maximise=False, fitness_title="Error", height=250)
         figure.update_layout(showlegend=False, margin={"t": 8}).update_traces(marker_showscale=False)
+        # The explorer's markers are sized for a whole page.
+        for trace in figure.select_traces({"mode": "markers"}):
+            trace.marker.size = (0.55 * np.asarray(trace.marker.size)).round(1)
         facts = [
             count(network["nodes"], "optimum", "optima"),
             count(network["edges"], "edge"),
@@ -84,8 +87,8 @@ def drawings_gallery(results: Results, rule: str) -> Gallery:
     return Gallery(
         f"Networks with {rule} edges",
         figures,
-        "Stars are hits. Other optima run from purple, the worst of their network, to yellow, and area grows with "
-        f"the basin. Point at one for its expression. Not drawn: {single} of a single optimum.",
+        "Stars are hits. Other optima run from purple, the worst of their network, to yellow, and area "
+        f"grows with the basin. Point at one for its expression. Not drawn: {single} of a single optimum.",
     )
 
 
@@ -111,8 +114,8 @@ def distributions_gallery(results: Results, rule: str) -> Gallery:
     return Gallery(
         f"Distributions with {rule} edges",
         figures,
-        "A point for each equation: the median of its repeats, where there are any. Path length is of the connected "
-        f"networks only. Sampled: {sampled} of the {count(len(families), 'network')}.",
+        "A point for each equation: the median of its repeats, where there are any. Path length is of the "
+        f"connected networks only. Sampled: {sampled} of the {count(len(families), 'network')}.",
     )
 
 

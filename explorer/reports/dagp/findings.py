@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, wilcoxon
+from scipy.stats import binomtest
 
 from explorer.reports.dagp.results import DISTRIBUTED, SCALINGS, Results
 from explorer.reports.document import cell_text
 from explorer.wording import title
-from search.statistics import CONFIDENCE, FEWEST_TO_TEST, sign_test
+from search.statistics import CONFIDENCE, FEWEST_TO_TEST, sign_test, signed_rank_p_value
 from search.symbolic import catalogue
 
 # What was measured, and whether each part of the test passed; None if a sample leaves that open.
@@ -78,7 +78,7 @@ def clustered(_: Results, networks: pd.DataFrame) -> Finding:
 
 def complete(_: Results, networks: pd.DataFrame) -> Finding:
     measured = _each(
-        networks, lambda row: f"l {row['path_length']:.3g}" if row["connected"] else "disconnected"
+        networks, lambda row: f"ℓ {row['path_length']:.3g}" if row["connected"] else "disconnected"
     )
     return measured, list(np.isclose(networks["path_length"].astype(float), 1))
 
@@ -104,8 +104,8 @@ def scaling_helps(results: Results, networks: pd.DataFrame) -> Finding:
         costs = results.costs(table)[both]
         test, solved = sign_test(costs["linear"].to_numpy(), costs["none"].to_numpy()), (costs < np.inf).sum()
         sentences.append(
-            f"{method} solves {solved['none']} without scaling and {solved['linear']} with it, which is quicker on "
-            f"{test.lower} and slower on {test.higher} (p = {test.p_value:.2g})."
+            f"{method} solves {solved['none']} without scaling and {solved['linear']} with it, which is "
+            f"quicker on {test.lower} and slower on {test.higher} (p = {test.p_value:.2g})."
         )
         parts.append(test.significant and test.lower > test.higher)
     return " ".join(sentences), parts
@@ -124,8 +124,7 @@ def distributions(results: Results, networks: pd.DataFrame) -> Finding:
         pairs = results.by_scaling(networks, metric).dropna().astype(float)
         if len(pairs) < FEWEST_TO_TEST:
             return _TOO_FEW
-        changes = (pairs["linear"] - pairs["none"]).round(12)
-        p_values[metric] = wilcoxon(changes[changes != 0]).pvalue if changes.any() else 1.0
+        p_values[metric] = signed_rank_p_value((pairs["linear"] - pairs["none"]).to_numpy().round(12))
     differing = {metric for metric, p_value in p_values.items() if p_value < 1 - CONFIDENCE}
     measured = "p: " + ", ".join(
         f"{title(metric).lower()} {p_value:.2g}" for metric, p_value in p_values.items()
@@ -161,8 +160,8 @@ def further(results: Results) -> Finding:
     for method, solved, stated in [("DAGP", dagp, 28), ("GP", gp, 29)]:
         low, high = binomtest(int(solved.sum()), len(solved)).proportion_ci(CONFIDENCE)
         sentences.append(
-            f"{method} solves {solved.sum()} of {len(solved)}: {solved.mean():.0%} ({low:.0%} to {high:.0%}), "
-            f"against the paper's {stated / 39:.0%}."
+            f"{method} solves {solved.sum()} of {len(solved)}: {solved.mean():.0%} ({low:.0%} to "
+            f"{high:.0%}), against the paper's {stated / 39:.0%}."
         )
         parts.append(low <= stated / 39 <= high)
     test = sign_test(gp.to_numpy(), dagp.to_numpy())

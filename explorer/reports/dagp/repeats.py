@@ -15,8 +15,9 @@ REPEATED = {"evaluations_to_hit": "Evaluations to a hit"} | {
 # A path length or a count of evaluations may be missing on one side of a difference.
 _COMPARED = ["nodes", "edges", "clustering", "components", "hits"]
 _INTERVALS = (
-    f"The interval holds the true median with at least {CONFIDENCE:.0%} confidence, whatever the distribution; "
-    f"with fewer than {FEWEST_TO_TEST} repeats it is only their range. None is shown where it is one value."
+    f"The interval holds the true median with at least {CONFIDENCE:.0%} confidence, whatever the "
+    f"distribution; with fewer than {FEWEST_TO_TEST} repeats it is only their range. None is shown where it "
+    "is one value."
 )
 
 
@@ -40,7 +41,7 @@ def medians_table(networks: pd.DataFrame) -> Table:
         "repeats",
         "Medians and intervals",
         pd.DataFrame(rows),
-        f"{_INTERVALS} A repeat with no hit counts as ∞ evaluations, and l is over the connected repeats.",
+        f"{_INTERVALS} A repeat with no hit counts as ∞ evaluations, and ℓ is over the connected repeats.",
         {name: name.replace("_", " ").capitalize() for name in counts} | REPEATED | {"sampled": "Sampled"},
     )
 
@@ -74,8 +75,8 @@ def effects_table(networks: pd.DataFrame) -> Table:
         "scaling-effects",
         "What linear scaling changes",
         pd.DataFrame(rows) if rows else pd.DataFrame(columns=list(headings)),
-        "The value with scaling less the value without, on the same rows. A change is beyond luck when its interval "
-        f"excludes 0; each is judged alone, so expect up to 1 in 20 by chance. {_INTERVALS}",
+        "The value with scaling less the value without, on the same rows. A change is beyond luck when its "
+        f"interval excludes 0; each is judged alone, so expect up to 1 in 20 by chance. {_INTERVALS}",
         headings,
     )
 

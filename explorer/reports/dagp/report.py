@@ -13,11 +13,11 @@ from explorer.wording import count
 from search.symbolic.dagp.settings import EDGE_RULES
 
 _SOURCE = (
-    "The claims are those of Đurasević, Jakobović, Martins, Picek and Wagner, Fitness Landscape Analysis of "
-    "Dimensionally-Aware Genetic Programming Featuring Feynman Equations (PPSN 2020). DAGP is its local search "
-    "over expressions that have the target's unit, and GP is tree-based genetic programming that ignores units. "
-    "We have the paper's prose but not its tables or code, so its suite of 27 equations is a reconstruction, and "
-    "the details that the prose leaves open are our readings."
+    "The claims are those of Đurasević, Jakobović, Martins, Picek and Wagner, Fitness Landscape Analysis "
+    "of Dimensionally-Aware Genetic Programming Featuring Feynman Equations (PPSN 2020). DAGP is its local "
+    "search over expressions that have the target's unit, and GP is tree-based genetic programming that "
+    "ignores units. We have the paper's prose but not its tables or code, so its suite of 27 equations is "
+    "a reconstruction, and the details that the prose leaves open are our readings."
 )
 
 
@@ -45,7 +45,8 @@ def _solved(results: Results) -> str:
     dagp, gp = ((results.costs(table) < np.inf).sum() for table in (results.of(), results.gp))
     return (
         f"Of {count(len(results.equations), 'equation')}, DAGP solves {dagp['none']} without scaling and "
-        f"{dagp['linear']} with linear scaling. GP solves {gp['none']} and {gp['linear']} in at least one run."
+        f"{dagp['linear']} with linear scaling. GP solves {gp['none']} and {gp['linear']} in at least one "
+        "run."
     )
 
 
@@ -73,8 +74,9 @@ def _repeats(results: Results) -> list[Block]:
     networks = repeats.repeated_networks(results)
     if networks.empty:
         return [
-            "Each landscape is of one sample of rows, so a difference between two may be luck. Add --seed 0..29 to "
-            "repeat them on fresh rows, for medians and intervals. Measurements also need --rows, to draw from them."
+            "Each landscape is of one sample of rows, so a difference between two may be luck. Add --seed "
+            "0..29 to repeat them on fresh rows, for medians and intervals. Measurements also need --rows, "
+            "to draw from them."
         ]
     medians = repeats.medians_table(networks)
     return [
@@ -88,8 +90,8 @@ def _repeats(results: Results) -> list[Block]:
 
 def _further(results: Results) -> list[Block]:
     return [
-        "Every other Feynman equation that has no trigonometric function. Many need a root, an exponential or a "
-        f"logarithm, which neither method has. {_solved(results)}",
+        "Every other Feynman equation that has no trigonometric function. Many need a root, an exponential "
+        f"or a logarithm, which neither method has. {_solved(results)}",
         figures.evaluations_figure(results, "further-evaluations"),
         tables.evaluations_table(results, "further-evaluations"),
         replace(tables.equations_table(results, "further-equations"), folded=True),

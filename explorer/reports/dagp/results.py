@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.comparison import comparison_table, family
+from explorer.drawing import Nodes
 from explorer.reports.dagp.scope import Problem, Scope
 from explorer.reports.supply import Supply
 from ingest.plan import Plan, Recipe
@@ -129,15 +130,13 @@ def _stored_repeats(
 
 
 def _drawing(name: str, optima: pd.DataFrame, supply: Supply) -> Drawing:
-    best = optima.nsmallest(MOST_DRAWN_OPTIMA, "fitness")
+    nodes = Nodes.of(optima.nsmallest(MOST_DRAWN_OPTIMA, "fitness"), None)
     edges = views.strongest_edges(
         supply.store, name, views.EdgeChoice("transition"), most=2 * MOST_DRAWN_EDGES
     )
-    # One line for both directions.
-    ends = np.sort([best.index.get_indexer(edges[end]) for end in ("source", "target")], axis=0)
-    lines = edges.assign(source=ends[0], target=ends[1]).query("source >= 0")
-    lines = lines.drop_duplicates(["source", "target"]).head(MOST_DRAWN_EDGES)
-    return Drawing(best.reset_index(drop=True), lines)
+    ends = ["source", "target"]
+    edges[ends] = np.sort(edges[ends])  # one line for both directions
+    return Drawing(nodes.table, nodes.edges(edges).head(MOST_DRAWN_EDGES))
 
 
 def _gp(

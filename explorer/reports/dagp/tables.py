@@ -15,8 +15,8 @@ METRIC_HEADINGS = {
     "edges": "nₑ",
     "clustering": "C",
     "random_clustering": "Cᵣ",
-    "path_length": "l",
-    "random_path_length": "lᵣ",
+    "path_length": "ℓ",
+    "random_path_length": "ℓᵣ",
     "connected": "π",
     "components": "S",
     "hits": "Hits",
@@ -27,10 +27,10 @@ _MORE_METRICS = [
 ]
 _SAMPLING = ["sampled", "sample_population", "edge_coverage", "outside_share", "name"]
 _RULES = {
-    "visited": "Two basins are joined when a solution visited in one is a neighbour of one visited in the other.",
-    "descended": "Every neighbour of a visited solution is followed to its optimum. Outside is the share that end "
-    "at an optimum that the network lacks. A sample of the neighbours can only miss edges, so a sampled network "
-    "may have fewer components than it shows.",
+    "visited": "Two basins are joined when a visited solution of one has a visited neighbour in the other.",
+    "descended": "Every neighbour of a visited solution is followed to its optimum. "
+    "Outside is the share that end at an optimum that the network lacks. A sample of the neighbours can "
+    "only miss edges, so the whole network may have fewer components.",
 }
 
 
@@ -95,8 +95,9 @@ def evaluations_table(results: Results, name: str = "evaluations") -> Table:
         name,
         "Evaluations to a hit",
         rows.reset_index(),
-        "A dash is no hit. DAGP: the position of the first hit, with the starts taken in order. GP: the evaluations "
-        f"of all {runs:,} runs, of at most {budget:,} each, divided by the number of runs that hit.",
+        "A dash is no hit. DAGP: the position of the first hit, with the starts taken in order. GP: the "
+        f"evaluations of all {runs:,} runs, of at most {budget:,} each, divided by the number of runs that "
+        "hit.",
         headings | ({"remark": "Remark"} if remarks else {}),
     )
 
@@ -115,8 +116,9 @@ def hits_table(results: Results, name: str = "hits") -> Table:
         name,
         "Hits by the relative error and by the raw MSE",
         sides[1].join(sides[0])[[*sides[0], *sides[1]]].reset_index(),
-        "A hit has MSE / var(y) below 1e-9. The paper applies that threshold to the MSE itself, which depends on "
-        "the units. DAGP counts optima, and GP counts runs. The CSV file has the best expressions too.",
+        "A hit has MSE / var(y) below 1e-9. The paper applies that threshold to the MSE itself, which "
+        "depends on the units. DAGP counts optima, and GP counts runs. The CSV file has the best "
+        "expressions too.",
         {
             "equation": "Equation",
             "scaling": "Scaling",
@@ -140,7 +142,7 @@ def metrics_table(results: Results, rule: str, name: str = "metrics") -> Table:
         f"{name}-{rule}",
         f"Network metrics with {rule} edges",
         rows.assign(sample=[sampling(row) or "no" for _, row in networks.iterrows()]),
-        "nᵥ optima, nₑ edges, C clustering, l mean shortest path (a dash if disconnected), π connected, "
+        "nᵥ optima, nₑ edges, C clustering, ℓ mean shortest path (a dash if disconnected), π connected, "
         f"S components; ᵣ marks the mean of random graphs of the same size. {_RULES[rule]}",
         {"equation": "Equation", "scaling": "Scaling"} | METRIC_HEADINGS | outside | {"sample": "Sampled"},
     )

@@ -17,7 +17,7 @@ from explorer.reports.document import (
     Verdicts,
     cell_text,
 )
-from explorer.reports.latex import escape
+from explorer.reports.latex import escape, latex_table
 from explorer.reports.writer import prepare_folder, write_report
 from search.errors import LonscapeError
 
@@ -53,6 +53,15 @@ def test_latex_shows_the_chosen_columns_and_no_command_of_the_user(folder):
     assert r"\input" not in source
     assert rf"{escape(AWKWARD)} & 0.333 \\" in source
     assert r"plain & -- \\" in source
+
+
+def test_a_table_wider_than_a_line_shares_it():
+    rows = pd.DataFrame({"formula": ["mass*speed+" * 20], "remark": ["word " * 20], "hits": [3]})
+    source = latex_table(Table("wide", "Wide", rows), "wide")
+    shares = [float(share) for share in re.findall(r"dimexpr([\d.]+)", source)]
+    assert shares == sorted(shares, reverse=True)
+    assert sum(shares) == pytest.approx(1, abs=1e-3)
+    assert r"mass{*}\allowbreak{}speed" in source
 
 
 def test_latex_escapes():
