@@ -31,18 +31,23 @@ def analyse(landscape: Landscape) -> Landscape:
     if optima.empty:
         return replace(landscape, properties=landscape.properties | {"nodes": 0, "edges": 0, "hits": 0})
     fitness = optima["fitness"].to_numpy(np.float64)
-    level = _levels(landscape, fitness)
+    symbolic = landscape.properties.get("source_kind", landscape.kind) == "symbolic"
+    level = _levels(landscape, fitness, symbolic)
     hit = optima["hit"].to_numpy(bool) if "hit" in optima else level == 0
 
     stored = {"transition": Edges.of(landscape.transitions), "escape": Edges.of(landscape.escapes)}
     proper = {model: edges.without_loops() for model, edges in stored.items()}
     structure_model = "escape" if stored["escape"].size and not stored["transition"].size else "transition"
-    funnel_model = "escape" if stored["escape"].size else "transition"
+    # If every perturbation climbs back, the transitions would join funnels that no perturbation joins.
+    funnel_model = "escape" if stored["escape"].size or "self_escape" in optima else "transition"
     undirected = proper[structure_model].undirected()
 
     structure, structure_columns = structure_metrics(len(optima), undirected)
-    funnels, funnel_columns = funnel_metrics(proper[funnel_model], level, hit)
-    centrality = centrality_columns(proper[funnel_model], hit if hit.any() else level == 0)
+    best = hit if hit.any() else level == 0
+    # Noisy rows have no hit, yet their best fit is the global optimum. A best value that a user knows of,
+    # and that no run reached, is another matter.
+    funnels, funnel_columns = funnel_metrics(proper[funnel_model], level, best if symbolic else hit)
+    centrality = centrality_columns(proper[funnel_model], best)
     structure["estimates"] = _union(landscape.properties.get("estimates"), structure["estimates"])
     x, y = layout(undirected, structure_columns["component"]).T
     drawing = {"x": x, "y": y, "x_1d": single_file(x, structure_columns["component"])}
@@ -72,9 +77,9 @@ def analyse(landscape: Landscape) -> Landscape:
     )
 
 
-def _levels(landscape: Landscape, fitness: np.ndarray) -> np.ndarray:
+def _levels(landscape: Landscape, fitness: np.ndarray, symbolic: bool) -> np.ndarray:
     relative, absolute = ROUNDING, landscape.properties.get("fitness_tolerance") or 0.0
-    if landscape.properties.get("source_kind", landscape.kind) == "symbolic":
+    if symbolic:
         relative, absolute = _SYMBOLIC_RELATIVE, _SYMBOLIC_ZERO
         fitness = np.where(fitness <= _SYMBOLIC_ZERO, 0.0, fitness)
     return fitness_levels(fitness, maximise=landscape.maximise, relative=relative, absolute=absolute)
@@ -121,7 +126,7 @@ def _notes(measured: Properties) -> list[str]:
     # The z-scores rest on random graphs in any case.
     if titles := [METRICS[name].title.lower() for name in measured["estimates"] if not name.endswith("_z")]:
         notes.append(f"Estimated from a sample, as the landscape is large: {', '.join(titles)}.")
-    if (unseen := measured.get("unseen_optima", 0)) >= 1:
+    if unseen := int(measured.get("unseen_optima", 0)):
         notes.append(f"The sample has probably missed {float(f'{unseen:.2g}'):,.0f} or more optima.")
     return notes
 

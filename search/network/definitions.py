@@ -125,8 +125,8 @@ _FUNNELS = _group(
     "Funnels",
     funnel_edges=(
         "Edges for funnels",
-        "The edges that funnels are traced on, without self-loops: escape edges, or transitions where there "
-        "are no escape edges.",
+        "The edges that funnels are traced on, without self-loops: escape edges, or transitions where no "
+        "optimum was perturbed.",
     ),
     monotonic_edges=("Monotonic edges", "Directed edges to an optimum that is as good or better."),
     compressed_nodes=(
@@ -232,6 +232,7 @@ METRICS = (
     | _FUNNELS
     | _SAMPLING
     | _SPACE
+    | _TRAJECTORIES
 )
 
 # Properties of an optimum

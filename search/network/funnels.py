@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from search.compiled import kernel
 from search.network.edges import Edges, component_numbers
@@ -17,17 +16,12 @@ def is_monotonic(edges: Edges, level: np.ndarray) -> np.ndarray:
     return (level[edges.target] <= level[edges.source]) & (edges.source != edges.target)
 
 
-def compressed_edges(edges: pd.DataFrame, plateau: np.ndarray) -> pd.DataFrame:
-    """The compressed network's edges, between plateau numbers, from an analysed table of edges."""
-    return _compress(Edges.of(edges[edges["monotonic"]]), np.asarray(plateau)).table()
-
-
 def funnel_metrics(edges: Edges, level: np.ndarray, hit: np.ndarray) -> tuple[Properties, dict[str, Any]]:
     """The properties and the per-node columns, given each node's fitness level and whether it is a hit."""
     monotonic = edges.where(is_monotonic(edges, level))
     plateau = _plateaus(monotonic, level)
     size = np.bincount(plateau)
-    compressed = _compress(monotonic, plateau)
+    compressed = monotonic.renumbered(plateau).without_loops().merged()
     first_edge = np.searchsorted(compressed.source, np.arange(len(size) + 1))
     sink = np.diff(first_edge) == 0
     global_sink = sink & (np.bincount(plateau, hit) > 0)
@@ -75,10 +69,6 @@ def _plateaus(monotonic: Edges, level: np.ndarray) -> np.ndarray:
     neutral = monotonic.where(level[monotonic.source] == level[monotonic.target])
     component = component_numbers(neutral.graph(len(level)))
     return np.unique(level.astype(np.int64) << 32 | component, return_inverse=True)[1]
-
-
-def _compress(monotonic: Edges, plateau: np.ndarray) -> Edges:
-    return monotonic.renumbered(plateau).without_loops().merged()
 
 
 def _global_share(strength: np.ndarray, is_global: np.ndarray) -> float | None:

@@ -10,13 +10,11 @@ from search.network.random_graphs import Rewiring, uniform_graphs
 from search.network.structure import Effort, measure
 
 SEED = 0
-MOST_GRAPHS = 100
-FEWEST_GRAPHS = 5
 
 # Effort is counted in visits to an edge rather than in seconds, so that results are the same everywhere.
 _VISITS_FOR_THE_NETWORK = 4e8
 _VISITS_PER_BASELINE = 1e8
-_EDGES_PER_BASELINE = 500_000
+_SIZE_PER_BASELINE = 500_000  # nodes and edges of all its graphs, unless that leaves too few
 
 _MEASURED = ("clustering", "path_length", "components", "largest_component_share")
 Draw = Callable[[int], np.ndarray]
@@ -31,13 +29,14 @@ def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, n
     own = measure(nodes, pairs[None], effort, random)
     clustering, path_length, components, share = (getattr(own, name).item() for name in _MEASURED)
 
-    count = int(np.clip(_EDGES_PER_BASELINE // (nodes + edges.size), FEWEST_GRAPHS, MOST_GRAPHS))
+    size = nodes + edges.size
+    count = int(np.clip(_SIZE_PER_BASELINE // size, 5 if size <= 1_000_000 else 3, 100))
     baseline_effort = Effort.within(_VISITS_PER_BASELINE / count, degree)
 
     def baseline(draw: Draw) -> dict[str, np.ndarray]:
         if edges.size in (0, nodes * (nodes - 1) // 2):  # There is no other graph of this size.
             return {name: np.repeat(getattr(own, name), count) for name in _MEASURED}
-        batches = [count] if count > FEWEST_GRAPHS else [1] * count
+        batches = [count] if count * size <= _SIZE_PER_BASELINE else [1] * count
         measured = [measure(nodes, draw(batch), baseline_effort, random) for batch in batches]
         return {name: np.concatenate([getattr(each, name) for each in measured]) for name in _MEASURED}
 

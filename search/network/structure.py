@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+import igraph
 import numpy as np
 
 from search.network.edges import as_graph, component_numbers
+
+# Asked about more nodes at once, but not all, igraph switches to a method that is slower than asking for all.
+_CLUSTERED_AT_ONCE = 99
 
 
 @dataclass(frozen=True)
@@ -19,10 +23,10 @@ class Effort:
         """As many as `operations` visits to an edge allow, but never so few that a mean is worthless."""
         per_neighbourhood = np.square(degree, dtype=np.float64).mean() + 1
         per_search = degree.sum() + 1
-        # igraph finds each triangle once when it is asked for every node, and six times otherwise.
-        whole = per_neighbourhood * len(degree) <= 6 * operations
+        # Asked for every node, igraph finds each triangle once rather than six times, and reads in order.
+        whole = per_neighbourhood * len(degree) <= 20 * operations
         return cls(
-            len(degree) if whole else max(int(operations / per_neighbourhood), 100),
+            len(degree) if whole else max(int(operations / per_neighbourhood), _CLUSTERED_AT_ONCE),
             max(int(operations / per_search), 8),
         )
 
@@ -63,8 +67,8 @@ def measure(nodes: int, graphs: np.ndarray, effort: Effort, random: np.random.Ge
     if effort.is_sample(nodes):
         node = random.permuted(node, axis=1)
 
-    clustered = None if effort.clustered >= nodes else node[:, : effort.clustered].ravel().tolist()
-    local_clustering = np.reshape(union.transitivity_local_undirected(clustered, mode="zero"), (count, -1))
+    sample = None if effort.clustered >= nodes else node[:, : effort.clustered].ravel().tolist()
+    local_clustering = _local_clustering(union, sample).reshape(count, -1)
 
     in_largest = component.ravel()[node] == 0
     sources = node[in_largest & (in_largest.cumsum(axis=1) <= effort.sources)]
@@ -73,6 +77,13 @@ def measure(nodes: int, graphs: np.ndarray, effort: Effort, random: np.random.Ge
     distance = np.where(np.isnan(closeness), 0.0, 1 / closeness)
     path_length = np.bincount(sources // nodes, distance) / np.bincount(sources // nodes)
     return Structure(local_clustering, component, path_length)
+
+
+def _local_clustering(graph: igraph.Graph, sample: list[int] | None) -> np.ndarray:
+    if sample is None:
+        return np.array(graph.transitivity_local_undirected(mode="zero"))
+    batches = (sample[first:][:_CLUSTERED_AT_ONCE] for first in range(0, len(sample), _CLUSTERED_AT_ONCE))
+    return np.concatenate([graph.transitivity_local_undirected(batch, mode="zero") for batch in batches])
 
 
 def _by_size(component: np.ndarray) -> np.ndarray:
