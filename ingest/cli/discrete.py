@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 EscapeMovesOption = Annotated[
     int, typer.Option(metavar="D", help="Perturb each optimum by up to D moves; 0 for no escape edges.")
 ]
+ExactMovesOption = Annotated[
+    bool, typer.Option("--exact-moves", help="Count only the solutions exactly D moves from an optimum.")
+]
 TransitionsOption = Annotated[
     bool, typer.Option("--transitions/--no-transitions", help="Find the transitions between basins.")
 ]
@@ -49,13 +52,19 @@ def table(
     ] = None,
     genotype: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN", help="The column of genotypes; repeat it for a column per locus."),
+        typer.Option(
+            metavar="COLUMN", help="The column of genotypes, or the loci as FIRST..LAST. Repeatable."
+        ),
     ] = None,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="A column that is no locus. Repeatable.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    average_repeats: Annotated[
+        bool, typer.Option("--average-repeats", help="Give a genotype with several rows their mean fitness.")
+    ] = False,
     escape_moves: EscapeMovesOption = 2,
+    exact_moves: ExactMovesOption = False,
     transitions: TransitionsOption = True,
     max_stored: MaxStoredOption = 100_000,
     name: NameOption = None,
@@ -71,7 +80,9 @@ def table(
         genotype=genotype or (),
         ignore=ignore or (),
         sheet=sheet,
+        average_repeats=average_repeats,
         escape_moves=escape_moves,
+        exact_moves=exact_moves,
         with_transitions=transitions,
         max_stored=max_stored,
         name=name,
@@ -87,6 +98,7 @@ def nk(
         str, typer.Option(metavar="random|adjacent", help="Which loci those others are.")
     ] = "random",
     escape_moves: EscapeMovesOption = 2,
+    exact_moves: ExactMovesOption = False,
     transitions: TransitionsOption = True,
     max_stored: MaxStoredOption = 100_000,
     name: NameOption = None,
@@ -100,6 +112,7 @@ def nk(
         seed=seed,
         interactions=interactions,
         escape_moves=escape_moves,
+        exact_moves=exact_moves,
         with_transitions=transitions,
         max_stored=max_stored,
         name=name,

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from ingest.readers.files import Source
 from ingest.readers.genotypes import read_genotypes
-from ingest.readers.locus_columns import choose_columns
+from ingest.readers.locus_columns import choose_columns, with_numbered_header
 from ingest.readers.tables import Table, read_table
 from search.discrete.space import MAX_SOLUTIONS, Space, genotype_order
 from search.errors import LonscapeError, require
@@ -29,12 +29,13 @@ def read_fitness_table(
     genotype: Sequence[str] = (),
     ignore: Sequence[str] = (),
     sheet: str | None = None,
+    average_repeats: bool = False,
 ) -> FitnessTable:
     """Read the solutions that have a fitness. Columns are given by name, or by number from 1.
 
     The order of the rows makes no difference to the result.
     """
-    table = read_table(source, sheet=sheet)
+    table = with_numbered_header(read_table(source, sheet=sheet))
     # Arrow would hold on to several times the file's size, which NumPy cannot reuse.
     pa.default_memory_pool().release_unused()
     require(
@@ -57,11 +58,21 @@ def read_fitness_table(
     order = genotype_order(loci, alleles)
     rows, alleles = rows[order], alleles.take(order, axis=0)
     repeated = np.append(False, (alleles[1:] == alleles[:-1]).all(axis=1))
-    if repeated.any():
+    if not repeated.any():
+        return FitnessTable(Space(loci, len(rows), alleles), values[rows], notes)
+    if not average_repeats:
         _check_repeats_agree(table, columns.fitness, values, rows, np.flatnonzero(repeated))
-        notes.append(f"Rows that repeat another left out: {repeated.sum():,}.")
-        rows, alleles = rows[~repeated], alleles[~repeated]
-    return FitnessTable(Space(loci, len(rows), alleles), values[rows], notes)
+    notes.append(f"Rows merged with another of the same genotype: {repeated.sum():,}.")
+    first = np.flatnonzero(~repeated)
+    return FitnessTable(Space(loci, len(first), alleles[first]), _means(values[rows], repeated), notes)
+
+
+def _means(values: np.ndarray, repeated: np.ndarray) -> np.ndarray:
+    """The mean of each run of repeats: the same in any order, and exact where they agree."""
+    group = np.cumsum(~repeated) - 1
+    values = values[np.lexsort((values, group))]
+    lowest = values[~repeated]
+    return lowest + np.bincount(group, values - lowest[group]) / np.bincount(group)
 
 
 def _check_repeats_agree(
@@ -74,6 +85,6 @@ def _check_repeats_agree(
         cells = table.columns[column]
         raise LonscapeError(
             f"{table.name}, lines {table.lines[one]} and {table.lines[other]} give one genotype two fitness "
-            f"values, {cells[one]} and {cells[other]}. Keep one row per genotype, for instance with the mean "
-            "of its replicates. If they differ in another column, list every locus with --genotype."
+            f"values, {cells[one]} and {cells[other]}. If they are replicates, add --average-repeats. If "
+            "they differ at a locus in another column, name all the loci with --genotype."
         )

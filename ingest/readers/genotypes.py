@@ -13,7 +13,9 @@ from search.errors import require
 MAX_LOCI = 10_000
 MAX_SYMBOLS = 10_000  # at one locus
 
-_BETWEEN_SYMBOLS = r"\s*[,;|]\s*|\s+"
+_BETWEEN_SYMBOLS = r"""['"]?(?:\s*[,;|]\s*|\s+)['"]?"""
+_MUTATIONS = r"^(?:p\.)?[A-Z][a-z]{0,2}[1-9]\d+[A-Z*][a-z]{0,2}(?:$|[^A-Za-z0-9])"  # as in V39A or Val39Ala
+_NOT_MEASURED = ("NA", "N/A", "#N/A", "NaN", "nan")
 # Brackets around a list, and the marks with which spreadsheets are made to keep leading zeros
 _WRAPPING = "[]()'\"= "
 
@@ -24,7 +26,9 @@ def read_genotypes(table: Table, columns: list[int], rows: np.ndarray) -> tuple[
     if len(rows) < len(table):
         cells = [each.take(rows) for each in cells]
     for column, each in zip(columns, cells, strict=True):
-        if (row := pc.index(each, "").as_py()) >= 0:
+        # Among letters, NA may be asparagine and alanine.
+        gaps = pa.array(["", *(_NOT_MEASURED if table.is_numeric(column) else ())], each.type)
+        if (row := pc.index(pc.is_in(each, gaps), True).as_py()) >= 0:
             raise table.error(rows[row], column, "is no genotype. Fill it in, or delete the line.")
     if len(columns) > 1:
         names = [
@@ -33,6 +37,12 @@ def read_genotypes(table: Table, columns: list[int], rows: np.ndarray) -> tuple[
         return _encode(table, zip(names, cells, strict=True))
 
     genotypes = pc.utf8_trim(cells[0], _WRAPPING)
+    start = genotypes[:1000]
+    require(
+        2 * pc.sum(pc.match_substring_regex(start, _MUTATIONS)).as_py() <= len(start),
+        f"{table.name} seems to list mutations, such as V39A, rather than genotypes. Give whole sequences, "
+        "or a column per locus, and name them with --genotype.",
+    )
     listed = pc.any(pc.match_substring_regex(genotypes[:1], _BETWEEN_SYMBOLS)).as_py()
     if listed:
         genotypes = pc.split_pattern_regex(genotypes, _BETWEEN_SYMBOLS)
@@ -54,12 +64,11 @@ def _common_length(table: Table, column: int, rows: np.ndarray, lengths: np.ndar
     if lengths.min() == longest:
         return longest
     usual = int(np.bincount(lengths).argmax())
-    row = rows[(lengths != usual).argmax()]
+    odd = (lengths != usual).argmax()
     remedy = "Give every genotype the same loci, or use a column per locus."
     if table.is_numeric(column):
         remedy = "A spreadsheet may have dropped leading zeros: format the column as text and save it again."
-    length = lengths[(lengths != usual).argmax()]
-    raise table.error(row, column, f"has length {length}, but most genotypes have length {usual}. {remedy}")
+    raise table.error(rows[odd], column, f"has length {lengths[odd]}, but most have {usual}. {remedy}")
 
 
 def _encode(table: Table, columns: Iterable[tuple[str, pa.Array]]) -> tuple[list[Locus], np.ndarray]:

@@ -1,28 +1,28 @@
-"""Which columns of a fitness table hold the fitness and the genotype."""
+"""Which columns of a fitness table hold the fitness and the genotype.
 
+Taken for a locus, a label or a second measurement would quietly part the neighbours. So a column is used
+unasked only where its name or its values leave no doubt.
+"""
+
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import prod
 from statistics import median_low
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ingest.readers.cells import is_number
 from ingest.readers.tables import Table
 from search.errors import LonscapeError, require
 
-_FITNESS = ("fitness", "score", "cost", "objective")
-_GENOTYPE = (
-    "genotype",
-    "genotypes",
-    "sequence",
-    "sequences",
-    "seq",
-    "variant",
-    "variants",
-    "solution",
-    "genome",
-)
-_ROW_NUMBER = {"", "id", "index", "row", "no", "no.", "#", "unnamed: 0"}
+# Both in order of preference
+_FITNESS = ("fitness", "score", "dms score", "cost", "objective")
+_GENOTYPE = ["genotype", "genotypes", "mutated sequence", "sequence", "sequences", "seq", "genome"]
+_GENOTYPE += ["bit string", "solution", "variant", "variants"]
+_ROW_LABEL = {"", "id", "index", "row", "no", "no.", "#", "unnamed: 0"}
+_SAMPLE = 1_000
 
 
 @dataclass(frozen=True)
@@ -32,42 +32,42 @@ class Columns:
     notes: list[str]
 
 
+def with_numbered_header(table: Table) -> Table:
+    """A header such as `1,2,3,fitness` has too many numbers for the table reader to recognise it."""
+    first = [cells[0].as_py() for cells in table.columns]
+    if table.header or len(table) < 2 or not any(cell.casefold() in _FITNESS for cell in first):
+        return table
+    return replace(table, header=first, columns=[cells[1:] for cells in table.columns], lines=table.lines[1:])
+
+
 def choose_columns(
     table: Table, *, fitness: str | None, genotype: Sequence[str], ignore: Sequence[str]
 ) -> Columns:
     """The columns named, or else the only ones that make sense."""
-    ignored = [_column(table, name) for name in ignore]
-    loci = list(dict.fromkeys(_column(table, name) for name in genotype))
-    free = [column for column in range(table.width) if column not in ignored and column not in loci]
-    fitness_column = _known_as(table, _FITNESS, free) if fitness is None else _column(table, fitness)
-    require(fitness_column not in loci, "One column cannot be both the fitness and a locus. Name another.")
-    free = [column for column in free if column != fitness_column]
+    ignored = {column for name in ignore for column in _columns(table, name)}
+    named = dict.fromkeys(column for name in genotype for column in _columns(table, name))
+    loci = [column for column in named if column not in ignored]
+    require(loci or not named, "--ignore leaves out every column of --genotype. Name other columns.")
+    free = [column for column in range(table.width) if column not in ignored and column not in named]
+    measured = _known_as(table, _FITNESS, free) if fitness is None else _column(table, fitness)
+    require(measured not in loci, "One column cannot be both the fitness and a locus. Name another.")
+    free = [column for column in free if column != measured]
     if not loci and (whole := _known_as(table, _GENOTYPE, free)) is not None:
         loci = [whole]
-    if len(free) > 1:
-        free = [column for column in free if column not in loci and not _numbers_the_rows(table, column)]
-    if fitness_column is None:
-        fitness_column = _unnamed_fitness(
-            table, [column for column in free if column not in loci], bool(loci)
-        )
+        free.remove(whole)
+    needed = (measured is None) + (not loci)
+    if needed and len(free) > needed and _labels_the_rows(table, free[0]):
+        free = free[1:]
+    if measured is None:
+        measured = _unnamed_fitness(table, free, loci_are_known=bool(loci))
     if not loci:
-        loci = [column for column in free if column != fitness_column]
-        require(
-            loci,
-            f"{table.name} needs a column of genotypes, or one per locus, beside the fitness. Check that "
-            "commas, semicolons, tabs or spaces separate them.",
-        )
-        _check_all_are_loci(table, loci)
-    note = f"Genotype: {_titles(table, loci)}. Fitness: {title(table, fitness_column)}."
-    return Columns(fitness_column, loci, [note] * (table.width > 2))
-
-
-def title(table: Table, column: int) -> str:
-    return table.header[column] if table.header and table.header[column] else f"column {column + 1}"
+        loci = _unnamed_loci(table, [column for column in free if column != measured])
+    note = f"Genotype: {_titles(table, loci)}. Fitness: {_titles(table, [measured])}."
+    return Columns(measured, loci, [note] * (table.width > 2))
 
 
 def _titles(table: Table, columns: Sequence[int]) -> str:
-    titles = [title(table, column) for column in columns]
+    titles = [(table.header and table.header[column]) or f"column {column + 1}" for column in columns]
     return ", ".join(titles if len(titles) <= 12 else [*titles[:8], "…", *titles[-3:]])
 
 
@@ -80,49 +80,108 @@ def _column(table: Table, name: str) -> int:
     raise LonscapeError(f"{table.name} has no column {name!r}. Give {known}a number from 1 to {table.width}.")
 
 
+def _columns(table: Table, name: str) -> range:
+    """One column, or those from FIRST..LAST."""
+    ends = [name] if table.find(name) is not None else name.split("..", 1)
+    columns = [_column(table, end) for end in ends]
+    return range(min(columns), max(columns) + 1)
+
+
 def _known_as(table: Table, names: Sequence[str], among: list[int]) -> int | None:
     return next((column for column in map(table.find, names) if column in among), None)
 
 
-def _numbers_the_rows(table: Table, column: int) -> bool:
-    return (
-        table.header is not None
-        and table.header[column].casefold() in _ROW_NUMBER
-        and pc.count_distinct(table.columns[column]).as_py() == len(table) > 2
+def _distinct(cells: pa.Array) -> int:
+    return pc.count_distinct(cells).as_py()
+
+
+def _all_match(cells: pa.Array, pattern: str) -> bool:
+    return pc.all(pc.match_substring_regex(cells, f"^(?:{pattern})$")).as_py()
+
+
+def _labels_the_rows(table: Table, column: int) -> bool:
+    cells = table.columns[column]
+    if table.header and table.header[column].casefold() in _ROW_LABEL:
+        return _distinct(cells) == len(table) > 2
+    start = cells[:_SAMPLE].to_pylist()
+    return len(table) > 2 and any(
+        start == list(map(str, range(first, first + len(start)))) and _distinct(cells) == len(table)
+        for first in (0, 1)
     )
 
 
-def _unnamed_fitness(table: Table, candidates: list[int], loci_are_known: bool) -> int:
+def _unnamed_fitness(table: Table, candidates: list[int], *, loci_are_known: bool) -> int:
     numeric = [column for column in candidates if table.is_numeric(column)]
     require(numeric, f"{table.name} has no column of numbers. Name the fitness with --fitness.")
     if len(numeric) == 1:
         return numeric[0]
-    # Among loci the fitness comes last, unless the last column looks like a locus and another does not.
-    fractional = [column for column in numeric if _has_fractions(table.columns[column])]
+    sample = {column: table.columns[column][:_SAMPLE] for column in numeric}
+    not_bits = [column for column in numeric if not _all_match(sample[column], "-?[01]+")]
+    fractional = [column for column in numeric if not _all_match(sample[column], r"[^.,]*(?:[.,]0*)?")]
+    if len(fractional) == 1 and fractional == not_bits:
+        return fractional[0]
+    # Otherwise it comes after the loci, provided that nothing else looks measured.
+    measured = [column for column in fractional if 2 * _distinct(sample[column]) > len(sample[column])]
+    last = candidates[-1]
     require(
-        not loci_are_known
-        and numeric[-1] == candidates[-1]
-        and (not fractional or numeric[-1] in fractional),
+        not loci_are_known and last in (fractional or numeric) and set(measured) <= {last},
         f"In {table.name}, the fitness could be any of {_titles(table, numeric)}. Name it with --fitness.",
     )
-    return numeric[-1]
+    return last
 
 
-def _has_fractions(cells: pa.Array) -> bool:
-    return bool(pc.any(pc.match_substring_regex(cells[:1000], r"[.,]\d*[1-9]")).as_py())
-
-
-def _check_all_are_loci(table: Table, loci: list[int]) -> None:
-    """Taken for a locus, a label or a second measurement would quietly part the neighbours."""
-    values = {column: pc.count_distinct(table.columns[column]).as_py() for column in loci}
-    usual = median_low([count for count in values.values() if count > 1] or [1])
-    suspects = [column for column in loci if values[column] > usual]
-    if not suspects:
-        return
-    others = [table.columns[column] for column in loci if column not in suspects]
-    rows = pc.count_distinct(pc.binary_join_element_wise(*others, pa.scalar("\0", others[0].type))).as_py()
+def _unnamed_loci(table: Table, columns: list[int]) -> list[int]:
     require(
-        rows < len(table),
-        f"In {table.name}, {_titles(table, suspects)} may not be part of the genotype: the other columns "
-        "tell all rows apart. Leave out what is no locus with --ignore, or name every locus with --genotype.",
+        columns,
+        f"{table.name} needs a column of genotypes, or one per locus, beside the fitness. Check that "
+        "commas, semicolons, tabs or spaces separate them.",
     )
+    if len(columns) == 1:
+        return columns
+    for whole in (columns[0], columns[-1]):
+        others = [column for column in columns if column != whole]
+        if len(others) > 1 and _joined(table, others, "").equals(table.columns[whole]):
+            return others
+    suspects = _suspects(table, columns)
+    require(
+        not suspects,
+        f"In {table.name}, {_titles(table, suspects)} may not be a locus like the other columns. Name the "
+        "genotype's column with --genotype, or its loci with --genotype FIRST..LAST, or leave a column out "
+        "with --ignore.",
+    )
+    return columns
+
+
+def _joined(table: Table, columns: list[int], between: str) -> pa.Array:
+    cells = [table.columns[column] for column in columns]
+    return pc.binary_join_element_wise(*cells, pa.scalar(between, cells[0].type))
+
+
+def _suspects(table: Table, columns: list[int]) -> list[int]:
+    """The columns that look like whole genotypes, or like something derived from the others."""
+    values = {column: count for column in columns if (count := _distinct(table.columns[column])) > 1}
+    if len(values) < 2:
+        return []
+    spelt = [column for column in values if _spells_genotypes(table.columns[column])]
+    if len(spelt) == 1:
+        return spelt
+    if unique := [column for column, count in values.items() if count == len(table) > 3]:
+        return unique
+    usual, combinations = median_low(values.values()), prod(values.values())
+    richer = [column for column, count in values.items() if count > usual]
+    # Too few rows may leave out all combinations but these by chance.
+    spare = [column for column, count in values.items() if combinations == count * len(table) >= 32]
+    for group in [richer, *([column] for column in reversed(spare))]:
+        others = [column for column in values if column not in group]
+        if group and _distinct(_joined(table, others, "\0")) == len(table):
+            return group
+    return []
+
+
+def _spells_genotypes(cells: pa.Array) -> bool:
+    """Whether the values are bit strings or words of one length, more than the symbols at any one place."""
+    words = pc.unique(cells)[:_SAMPLE].to_pylist()
+    quantities = all(map(is_number, words)) and not any(re.match(r"0\d", word) for word in words)
+    if quantities or len(set(map(len, words))) > 1:
+        return False
+    return len(words) > max(len(set(place)) for place in zip(*words, strict=True))

@@ -27,22 +27,34 @@ def plan_table(
     genotype: Sequence[str] = (),
     ignore: Sequence[str] = (),
     sheet: str | None = None,
+    average_repeats: bool = False,
     escape_moves: int = _DEFAULTS.escape_moves,
+    exact_moves: bool = _DEFAULTS.exact_moves,
     with_transitions: bool = _DEFAULTS.with_transitions,
     max_stored: int = _DEFAULTS.max_stored,
     name: str | None = None,
 ) -> Plan:
     """The exact network of a table of genotypes and their fitness. `source` is a path or (name, bytes)."""
-    settings = Settings(escape_moves, with_transitions, max_stored)
+    settings = Settings(escape_moves, exact_moves, with_transitions, max_stored)
     genotype, ignore = ([each] if isinstance(each, str) else list(each) for each in (genotype, ignore))
-    table = read_fitness_table(source, fitness=fitness, genotype=genotype, ignore=ignore, sheet=sheet)
+    table = read_fitness_table(
+        source,
+        fitness=fitness,
+        genotype=genotype,
+        ignore=ignore,
+        sheet=sheet,
+        average_repeats=average_repeats,
+    )
     chosen = {"sheet": sheet, "fitness": fitness, "genotype": genotype or None, "ignore": ignore or None}
+    problem = Path(name_of(source)).stem
     if name is None:
-        stem = Path(name_of(source)).stem + ("" if maximise else "/minimise")
+        stem = problem + ("" if maximise else "/minimise")
         name = default_name(stem, chosen | asdict(settings), dict.fromkeys(chosen) | asdict(_DEFAULTS))
     stored = {
+        "problem": problem,
         "maximise": maximise,
-        "file": name_of(source),
+        "source_file": name_of(source),
+        "average_repeats": average_repeats,
         "sheet": sheet,
         "fitness_column": fitness,
         "genotype_columns": chosen["genotype"],
@@ -62,6 +74,7 @@ def plan_nk(
     seed: int | str | Sequence[int] = 0,
     interactions: str = INTERACTIONS[0],
     escape_moves: int = _DEFAULTS.escape_moves,
+    exact_moves: bool = _DEFAULTS.exact_moves,
     with_transitions: bool = _DEFAULTS.with_transitions,
     max_stored: int = _DEFAULTS.max_stored,
     name: str | None = None,
@@ -73,12 +86,13 @@ def plan_nk(
         interactions in INTERACTIONS,
         f"--interactions cannot be {interactions!r}. Give {' or '.join(INTERACTIONS)}.",
     )
-    settings = Settings(escape_moves, with_transitions, max_stored)
+    settings = Settings(escape_moves, exact_moves, with_transitions, max_stored)
     defaults = {"interactions": INTERACTIONS[0], **asdict(_DEFAULTS), "seed": 0}
     seeds = parse_seeds(seed)
     recipes = []
     for each in seeds:
         stored = {"n": n, "k": k, "interactions": interactions, "seed": each, **asdict(settings)}
+        stored["problem"] = f"NK({n}, {k})"
         own_name = default_name(f"nk/n={n}/k={k}", stored, defaults)
         if name is not None:
             own_name = name if len(seeds) == 1 else f"{name}/seed={each}"

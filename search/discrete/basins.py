@@ -22,6 +22,12 @@ class Neighbourhood:
     def solutions_per_item(self) -> int:
         return _NEIGHBOURS_PER_ITEM // (self.most + 1) + 1
 
+    def count_isolated(self) -> int:
+        """How many solutions have no neighbour."""
+        if not len(self.rings):
+            return int(self.size == 1)
+        return int((self.rings == np.arange(self.size, dtype=np.int32)[:, None]).all(axis=1).sum())
+
     def spans(self) -> list[tuple[int, int]]:
         """The solutions, split into pieces of work."""
         length = self.solutions_per_item

@@ -27,19 +27,21 @@ def transitions(neighbourhood: Neighbourhood, basins: Basins, workers: Workers) 
     return _gather(workers.map(count, spans), "transitions", "Add --no-transitions")
 
 
-def escapes(neighbourhood: Neighbourhood, basins: Basins, moves: int, workers: Workers) -> Edges:
-    """Weighted by how many solutions within `moves` moves of one optimum climb to the other."""
+def escapes(
+    neighbourhood: Neighbourhood, basins: Basins, moves: int, workers: Workers, *, exact: bool
+) -> Edges:
+    """Weighted by how many solutions up to, or exactly, `moves` moves from one optimum climb to the other."""
     optima = len(basins.optima)
     count = partial(_escapes_from, neighbourhood.rings, neighbourhood.most, basins.basin, basins.optima)
     # The solutions within one move less are those whose neighbours have to be listed.
-    listed = int(count(moves - 1, (0, 1))[2].sum()) + 1
+    listed = int(count(moves - 1, False, (0, 1))[2].sum()) + 1
     require(
         listed * neighbourhood.most * optima <= MAX_PERTURBATION_MOVES,
         f"Perturbing {optima:,} optima by up to {moves} moves takes more than {MAX_PERTURBATION_MOVES:,} "
         "moves in all, the limit. Lower --escape-moves.",
     )
     spans = _spans(np.arange(optima) * listed // neighbourhood.solutions_per_item)
-    return _gather(workers.map(partial(count, moves), spans), "escape edges", "Lower --escape-moves")
+    return _gather(workers.map(partial(count, moves, exact), spans), "escape edges", "Lower --escape-moves")
 
 
 def _spans(item_of_optimum: np.ndarray) -> list[tuple[int, int]]:
@@ -118,7 +120,13 @@ def _transitions_from(
 
 @kernel
 def _escapes_from(
-    rings: np.ndarray, most: int, basin: np.ndarray, optima: np.ndarray, moves: int, span: tuple[int, int]
+    rings: np.ndarray,
+    most: int,
+    basin: np.ndarray,
+    optima: np.ndarray,
+    moves: int,
+    exact: bool,
+    span: tuple[int, int],
 ) -> Piece:
     arrived, neighbours = np.zeros(len(optima)), np.empty(most, np.uint32)
     seen, queue = np.zeros(len(basin), np.bool_), np.empty(len(basin), np.int32)
@@ -134,9 +142,9 @@ def _escapes_from(
                         queue[queued], seen[neighbours[index]] = neighbours[index], True
                         queued += 1
         start, targets = count, edges[1]
-        seen[optima[source]] = False
-        for solution in queue[1:queued]:
+        for solution in queue[:queued]:
             seen[solution] = False
+        for solution in queue[done if exact else 1 : queued]:
             targets[count] = basin[solution]
             count += arrived[basin[solution]] == 0
             arrived[basin[solution]] += 1

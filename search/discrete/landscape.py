@@ -11,7 +11,7 @@ from search.discrete.ruggedness import autocorrelation, fitness_distance_correla
 from search.discrete.space import Space
 from search.errors import require
 from search.network.edges import Edges
-from search.network.model import Landscape
+from search.network.model import Landscape, Properties
 from search.network.ties import fitness_levels
 from search.work import SERIAL, Workers
 
@@ -23,6 +23,7 @@ MAX_STORED_SOLUTIONS = 5_000_000
 @dataclass(frozen=True)
 class Settings:
     escape_moves: int = 2  # 0 for no escape edges
+    exact_moves: bool = False  # rather than up to that many
     with_transitions: bool = True
     max_stored: int = 100_000  # solutions, and pairs of neighbours
 
@@ -66,17 +67,28 @@ def enumerate_landscape(
         edges = transitions(neighbourhood, basins, workers)
         landscape.transitions, optima["self_transition"] = _split_off_loops(edges, len(optima))
     if settings.escape_moves:
-        edges = escapes(neighbourhood, basins, settings.escape_moves, workers)
+        edges = escapes(neighbourhood, basins, settings.escape_moves, workers, exact=settings.exact_moves)
         landscape.escapes, optima["self_escape"] = _split_off_loops(edges, len(optima))
     landscape.properties = {
         "loci": len(space.loci),
         "solutions": space.size,
-        "complete": space.is_complete,
+        "space_coverage": space.coverage,
+        "isolated_solutions": neighbourhood.count_isolated(),
         **fitness_distance_correlation(space, fitness, basins.optima[hit]),
         **autocorrelation(neighbourhood, fitness, workers),
     }
     kept = _fittest_members(level, basins, settings.max_stored - len(optima))
     return _with_members(landscape, space, fitness, neighbourhood, basins, kept, settings.max_stored)
+
+
+def _gaps(measured: Properties) -> list[str]:
+    if measured["space_coverage"] == 1:
+        return []
+    isolated = measured["isolated_solutions"]
+    return [
+        "Some genotypes are missing. No move leads to them, so the optima are those of the rows given"
+        + (f", including {isolated:,} without any neighbour." if isolated else ".")
+    ]
 
 
 def _solutions(space: Space, fitness: np.ndarray, solutions: np.ndarray) -> pd.DataFrame:
@@ -119,7 +131,7 @@ def _with_members(
         ends = {"source": number[sources].astype(np.int64), "target": number[targets].astype(np.int64)}
         return pd.DataFrame(ends | {"move": space.moves(sources, targets)})
 
-    pairs, notes = np.empty((0, 2), np.int32), []
+    pairs, notes = np.empty((0, 2), np.int32), _gaps(landscape.properties)
     if len(stored) < space.size:
         kept = f" and the {len(members):,} fittest others" if len(members) else ""
         notes.append(

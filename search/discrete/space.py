@@ -39,12 +39,13 @@ class Space:
         return min(sum(len(locus.symbols) - 1 for locus in self.loci), self.size - 1)
 
     @property
-    def is_complete(self) -> bool:
-        return self.size == prod(len(locus.symbols) for locus in self.loci)
+    def coverage(self) -> float:
+        """The share of all combinations of the loci's symbols that are solutions."""
+        return self.size / prod(len(locus.symbols) for locus in self.loci)
 
     @property
     def is_hypercube(self) -> bool:
-        return self.size == 2 ** len(self.varying) and self.is_complete
+        return self.size == 2 ** len(self.varying) and self.coverage == 1
 
     def rings(self) -> np.ndarray:
         """For each solution and varying locus, the next of the solutions that differ from it there alone.
@@ -72,12 +73,16 @@ class Space:
     def genotypes(self, solutions: np.ndarray) -> pd.Series:
         """Each solution as text: its symbols, with commas between them unless all are one character."""
         alleles = self.alleles_of(solutions)
-        short = all(len(symbol) == 1 for locus in self.loci for symbol in locus.symbols)
-        columns = [
-            pa.array(locus.symbols if short else list(map(_quoted, locus.symbols))).take(alleles[:, index])
-            for index, locus in enumerate(self.loci)
-        ]
-        return pc.binary_join_element_wise(*columns, "" if short else ",").to_pandas()
+        symbols = [symbol for locus in self.loci for symbol in locus.symbols]
+        first = np.cumsum([0, *(len(locus.symbols) for locus in self.loci[:-1])], dtype=np.int32)
+        if all(len(symbol) == 1 and symbol.isascii() for symbol in symbols):
+            letters = np.array(symbols, "S1")[alleles + first]
+            words = pa.array(np.ascontiguousarray(letters).view(f"S{len(first)}").ravel())
+            return words.cast(pa.large_string()).to_pandas()
+        between = "" if max(map(len, symbols)) == 1 else ","
+        texts = pa.array(list(map(_quoted, symbols)) if between else symbols, pa.large_string())
+        columns = [texts.take(alleles[:, index] + start) for index, start in enumerate(first)]
+        return pc.binary_join_element_wise(*columns, pa.scalar(between, texts.type)).to_pandas()
 
     def moves(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """The change from each source to the neighbour that is its target, as in `3: A→G`."""
