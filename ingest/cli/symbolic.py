@@ -23,7 +23,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 def search_options(
     *, scaling: str = "both", operators: str = "paper", rows: str = "100", only: Sequence[str] = ()
 ) -> Callable[[Command], Command]:
-    """Put the options of `symbolic_options.Options` in place of a command's `**options`, with its defaults."""
+    """Put the options of `symbolic_options.Options` in place of a command's `**options`."""
 
     def option(
         kind: Any, text: str, default: str | bool, *flags: str, panel: str = _SEARCH, **more: Any
@@ -33,22 +33,42 @@ def search_options(
         ]
 
     options = {
-        "scaling": option(str, "Score an expression T as it is, or as a + b·T.", scaling, metavar="none|linear|both"),
-        "operators": option(str, "The paper's + − × ÷, or roots and functions too.", operators, metavar="paper|extended"),
+        "scaling": option(
+            str, "Score an expression T as it is, or as a + b·T.", scaling, metavar="none|linear|both"
+        ),
+        "operators": option(
+            str, "The paper's + − × ÷, or roots and functions too.", operators, metavar="paper|extended"
+        ),
         "seed": option(str, "Seeds the rows and the search. A range repeats both.", "0", metavar="N|A..B"),
         "rows": option(int, "Rows to sample.", rows, metavar="N"),
         "max_starts": option(str, "The most monomials to start from.", "500; extended: 12", metavar="N|all"),
-        "edges": option(str, "Link basins by visited neighbours, or follow all.", "visited", metavar="visited|descended"),
-        "evaluations": option(int, "The budget of the extended search or of descended edges.", False, metavar="N"),
-        "constants": option(list[str], 'Add a constant: G, c, h, k_B… or "rho=997 kg/m^3".', False, "--constant", metavar="NAME"),
+        "edges": option(
+            str, "Link basins by visited neighbours, or follow all.", "visited", metavar="visited|descended"
+        ),
+        "evaluations": option(
+            int, "The budget of the extended search or of descended edges.", False, metavar="N"
+        ),
+        "constants": option(
+            list[str],
+            'Add a constant: G, c, h, k_B… or "rho=997 kg/m^3".',
+            False,
+            "--constant",
+            metavar="NAME",
+        ),
         "free_units": option(bool, "Let fitted coefficients carry units.", False, "--free-units"),
         "max_exponent": option(int, "Monomials have exponents up to ± this.", "3", panel=_PAPER, metavar="N"),
-        "integers": option(str, "What a move multiplies or divides by.", "-3..3", panel=_PAPER, metavar="A..B|LIST"),
+        "integers": option(
+            str, "What a move multiplies or divides by.", "-3..3", panel=_PAPER, metavar="A..B|LIST"
+        ),
         "max_size": option(int, "The most nodes in a tree.", "42", panel=_PAPER, metavar="N"),
-        "moves": option(str, "Any of replace, multiply, divide, add, subtract.", "all", panel=_PAPER, metavar="LIST"),
-        "replace_root": option(bool, "Let a monomial replace a whole tree.", False, "--replace-root", panel=_PAPER),
+        "moves": option(
+            str, "Any of replace, multiply, divide, add, subtract.", "all", panel=_PAPER, metavar="LIST"
+        ),
+        "replace_root": option(
+            bool, "Let a monomial replace a whole tree.", False, "--replace-root", panel=_PAPER
+        ),
         "name": NameOption,
-    }  # fmt: skip
+    }
 
     def add(command: Command) -> Command:
         *own, _ = inspect.signature(command).parameters.values()
@@ -131,6 +151,9 @@ def data(
     ] = None,
     ignore: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave a column out.")] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+    decimal: Annotated[
+        str | None, typer.Option(metavar="point|comma", help="The decimal mark, where 1.200 could be either.")
+    ] = None,
     **options: Any,
 ) -> "Plan":
     """Your own measurements: find the law behind them."""
@@ -141,7 +164,9 @@ def data(
         column, _, unit = (part.strip() for part in given.rpartition("="))
         require(column and unit, f'--unit takes COLUMN=UNIT, as in "mass=kg", not {given!r}.')
         require(by_column.setdefault(column, unit) == unit, f"--unit gives {column} two units. Keep one.")
-    return plan_data(file, target=target, units=by_column, ignore=ignore or (), sheet=sheet, **options)
+    return plan_data(
+        file, target=target, units=by_column, ignore=ignore or (), sheet=sheet, decimal=decimal, **options
+    )
 
 
 @app.command()

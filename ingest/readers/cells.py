@@ -41,6 +41,10 @@ def _matches(cells: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(cells, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
 
 
+def is_whole(cells: pa.Array) -> np.ndarray:
+    return _matches(cells, f"{_SIGN}[0-9]+")
+
+
 def contains(cells: pa.Array, text: str) -> np.ndarray:
     return pc.match_substring(cells, text).to_numpy(zero_copy_only=False)
 

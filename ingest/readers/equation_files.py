@@ -96,7 +96,7 @@ def _toml_entry(key: str, fields: dict[str, Any], name: str) -> Entry:
         require(field in kinds, f"{place} has the unknown key `{field}`. The keys are {', '.join(kinds)}.")
         require(
             isinstance(value, kinds[field]) and all(isinstance(item, str) for item in fields[field]),
-            f"{place}: `{field}` must be {'text in quotes' if kinds[field] is str else 'a list of texts in [ ]'}.",
+            f"{place}: `{field}` must be {'text' if kinds[field] is str else 'a list of texts'} in quotes.",
         )
     return Entry(key, **fields)
 
@@ -137,7 +137,7 @@ def _table_entries(table: Table, units_source: Source, notes: list[str]) -> list
     for row in range(min(len(table), MAX_EQUATIONS + 1)):
         if blank := [column for column in columns if not cell(row, column)]:
             raise table.error(row, blank[0], "is not enough for an equation. Fill it in, or delete the line.")
-        # The count of variables is wrong in places in the public files, so the names are counted instead.
+        # The count of variables is wrong in places in the public files, so the names are counted.
         variables = [declare(row, names, ends) for names, ends in slots if cell(row, names)]
         title = "" if title_column is None or title_column == keys else cell(row, title_column)
         formula = f"{cell(row, outputs)} = {cell(row, formulas)}"
@@ -146,7 +146,7 @@ def _table_entries(table: Table, units_source: Source, notes: list[str]) -> list
 
 
 def _read_units(source: Source, notes: list[str]) -> dict[str, str]:
-    """By variable: the unit that its exponents make up or, with no such columns, the one written beside it."""
+    """By variable: the unit that its exponents make up or, with no such columns, the one beside it."""
     table = read_table((name_of(source), read_bytes(source, limit=_MAX_BYTES)))
     names = _column(table, "Variable", "Name", "Symbol")
     bases = {
@@ -157,7 +157,8 @@ def _read_units(source: Source, notes: list[str]) -> dict[str, str]:
     for column, heading in enumerate(table.header or []):
         require(
             not bases or column in bases or not heading or not table.is_numeric(column),
-            f"{table.name}: the column {heading!r} is not a base unit. Use m, s, kg, T (or K), V, A, mol and cd.",
+            f"{table.name}: the column {heading!r} is not a base unit. "
+            "Use m, s, kg, T (or K), V, A, mol and cd.",
         )
     if bases:
         exponents = zip(*(table.numbers(column, required=True) for column in bases), strict=True)

@@ -7,6 +7,7 @@ import charset_normalizer
 from search.errors import LonscapeError, require
 
 MAX_BYTES = 1_000_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 # A path, or the name and content of an upload or of a member of an archive.
 Source = str | Path | tuple[str, bytes]
@@ -33,9 +34,9 @@ def read_bytes(source: Source, *, limit: int = MAX_BYTES) -> bytes:
 
 def decode(content: bytes, name: str) -> str:
     """The text, without a byte-order mark and with every line ending in a line feed."""
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9
-    ).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9)
+    # On a short file, the library's own ranking can put Windows text above valid UTF-8.
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
-        raise LonscapeError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+        raise LonscapeError(f"{name} is not plain text: it holds NUL or unknown bytes. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

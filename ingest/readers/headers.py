@@ -56,6 +56,9 @@ def find_header(sample: list[list[str]], lines: Sequence[int], rows: Rows, are_u
     first = next((index for index, row in enumerate(sample) if is_data(row)), len(sample))
     above = [regrouped(row) for row in sample[:first]]
     candidates = [index for index, row in enumerate(above) if may_be_names(row)]
+    if rows.separator == SPACES:  # where too few words stand apart from the numbers, they are a title
+        next_to_data = lines[min(first, len(lines) - 1)] - 1
+        candidates = [each for each in candidates if len(above[each]) >= width or lines[each] == next_to_data]
     if candidates:
         for index in candidates[-2:]:
             below = above[index + 1] if index + 1 < first else None

@@ -17,6 +17,8 @@ from search.symbolic.units import parse_unit
 
 EVERY_OTHER_COLUMN = "*"
 
+_MARKS = {"point": ".", ".": ".", "comma": ",", ",": ","}
+_WIDE_BRACKETS = str.maketrans("（）［］", "()[]")
 _SUMMARY_ROW = re.compile(r"(?i)(grand )?(total|sum|mean|average|median)s?:?")
 _NUMBER_WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)? ?[^\d\s.,:/-][^\s]*")
 
@@ -42,11 +44,14 @@ def read_measurements(
     units: Mapping[str, str] | None = None,
     ignore: Sequence[str] = (),
     sheet: str | None = None,
+    decimal: str | None = None,
     constants: Sequence[Constant] = (),
     free_units: bool = False,
 ) -> tuple[Problem, list[str]]:
     """The problem on the complete rows, and notes on whatever was left out or assumed."""
     table = read_table(source, sheet=sheet, are_units=_are_units)
+    require(decimal is None or decimal in _MARKS, f"--decimal must be point or comma, not {decimal!r}.")
+    table.decimal_mark = _MARKS.get(decimal or "")
     notes = list(table.notes)
     columns = _choose_columns(table, target, units or {}, ignore, notes)
     check_size(variables=len(columns) + len(constants) - 1)
@@ -54,11 +59,16 @@ def read_measurements(
         len(columns) > 1,
         f"{table.name} needs a column of inputs as well as the target. Check its separators.",
     )
+    if place := table.doubtful_point([column.position for column in columns]):
+        raise table.error(
+            *place, "is ambiguous: its point may mark decimals or thousands. Add --decimal point or comma."
+        )
     if bare := [column.label for column in columns if column.unit is None]:
         require(
             free_units,
-            f'{table.name} gives no unit for {_listed(bare)}. Put one in the header, as in "{bare[0]} [m]", or add '
-            f'--unit "{bare[0]}=m". Use 1 for a pure number, and --ignore for a column that is not an input.',
+            f'{table.name} gives no unit for {_listed(bare)}. Put one in the header, as in "{bare[0]} [m]", '
+            f'or add --unit "{bare[0]}=m". Use 1 for a pure number, '
+            "and --ignore for a column that is not an input.",
         )
         notes.append(f"No unit is given for {_listed(bare)}: taken as pure numbers.")
 
@@ -86,13 +96,14 @@ def _are_units(cells: Sequence[str]) -> bool:
 def _columns(table: Table) -> list[Column]:
     columns = []
     for position, heading in enumerate(table.header or [""] * table.width):
-        label, unit = _split_heading(heading, table.header or [])
+        label, unit = _split_heading(heading.translate(_WIDE_BRACKETS), table.header or [])
         below = table.units[position].strip() if table.units else ""
         below = below[1:-1].strip() if re.fullmatch(r"\[.*\]|\([^()]*\)", below) else below
         if unit and below and below != "-" and _is_unit(unit) and _is_unit(below):
             require(
                 parse_unit(unit) == parse_unit(below),
-                f"{table.name}: the header gives {label} in {unit}, but the row below it says {below}. Keep one.",
+                f"{table.name}: the header gives {label} in {unit}, but the row below it says {below}. "
+                "Keep one.",
             )
         columns.append(
             Column(position, label or f"x{position + 1}", unit or below or None, table.is_numeric(position))
@@ -182,8 +193,9 @@ def _check_letter_case(table: Table, column: Column) -> None:
         and re.search(r"\b(M[MSG]?|S|G|H)\b", column.unit or "")
     ):
         raise LonscapeError(
-            f"{table.name}: the header is all in capitals, so the unit {column.unit} of {column.label} is ambiguous. "
-            f'Letter case matters in units (m is metre, M is molar). Correct it, or add --unit "{column.label}=UNIT".'
+            f"{table.name}: the header is all in capitals, so the unit {column.unit} of {column.label} is "
+            "ambiguous. Letter case matters in units (m is metre, M is molar). "
+            f'Correct it, or add --unit "{column.label}=UNIT".'
         )
 
 
@@ -191,7 +203,8 @@ def _si_values(table: Table, column: Column) -> np.ndarray:
     values = table.numbers(column.position, suffix=column.unit or "")
     require(
         np.isfinite(values).any(),
-        f'{table.name}: the column {column.label} has no values. Fill it in, or add --ignore "{column.label}".',
+        f"{table.name}: the column {column.label} has no values. "
+        f'Fill it in, or add --ignore "{column.label}".',
     )
     return parse_unit(column.unit or "1").to_si(values)
 
@@ -208,8 +221,8 @@ def _usable_rows(table: Table, values: np.ndarray, columns: list[Column], notes:
         )
         lines = table.lines[~usable]
         notes.append(
-            f"Left out {len(lines):,} of {len(table):,} rows, in which {_listed(gaps, 'or')} is missing or infinite: "
-            f"line{'s' * (len(lines) > 1)} {_listed(lines)} of {table.name}."
+            f"Left out {len(lines):,} of {len(table):,} rows, in which {_listed(gaps, 'or')} is missing or "
+            f"infinite: line{'s' * (len(lines) > 1)} {_listed(lines)} of {table.name}."
         )
     for row in range(max(len(table) - 5, 0), len(table)):
         if usable[row] and any(_SUMMARY_ROW.fullmatch(cells[row].as_py()) for cells in table.columns):

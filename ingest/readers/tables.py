@@ -1,6 +1,7 @@
 """A table as users save it (CSV, TSV, space-separated or xlsx), as text cells with line numbers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ingest.readers.cells import contains, decimal_marks, is_number, mostly_numbers, to_numbers
+from ingest.readers.cells import contains, decimal_marks, is_number, is_whole, mostly_numbers, to_numbers
 from ingest.readers.delimited import SAMPLE_ROWS, SPACES, Rows, split_text, usual_width
 from ingest.readers.files import Source, decode, name_of, read_bytes
 from ingest.readers.headers import UnitsTest, are_bracketed, find_header
@@ -32,6 +33,8 @@ class Table:
     lines: np.ndarray  # each row's line in the file, from 1
     units: list[str] | None = None  # from a row of units below the header
     notes: list[str] = field(default_factory=list)  # for the user
+    separator: str | None = None  # None for a workbook
+    decimal_mark: str | None = None  # set where the user says which it is
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -77,6 +80,18 @@ class Table:
             raise self.error(row, column, "is not a finite number. Fill it in, or delete the line.")
         return values
 
+    def doubtful_point(self, columns: Sequence[int]) -> tuple[int, int] | None:
+        """The row and column of a number like 1.200, where only whole numbers stand beside such."""
+        if self.separator not in (";", "\t") or self.decimal_mark:
+            return None
+        first = {column: self.columns[column][:SAMPLE_ROWS] for column in columns}
+        pointed = [column for column in columns if contains(first[column], ".").any()]
+        if not pointed or not any(is_whole(cells).any() for cells in first.values()):
+            return None
+        if any(map(decimal_marks, first.values())) or self._marks:
+            return None
+        return int(contains(first[pointed[0]], ".").argmax()), pointed[0]
+
     def error(self, row: int, column: int, complaint: str) -> LonscapeError:
         """An error that names the place and the value; `complaint` carries on the sentence."""
         title = repr(self.header[column]) if self.header and self.header[column] else column + 1
@@ -85,10 +100,13 @@ class Table:
         return LonscapeError(f"{self.name}, line {self.lines[row]}, column {title}: {shown} {complaint}")
 
     def _decimal_mark(self, column: int, cells: pa.Array) -> str:
+        if self.decimal_mark:
+            return self.decimal_mark
         with_comma = contains(cells, ",")
         if not with_comma.any() and not self._has_commas:
             return "."
-        marks = decimal_marks(cells) or self._marks
+        # Spreadsheets separate with semicolons where the comma marks decimals.
+        marks = decimal_marks(cells) or self._marks or ({","} if self.separator == ";" else set())
         if len(marks) != 1 and with_comma.any() and is_number(cells[row := int(with_comma.argmax())].as_py()):
             raise self.error(
                 row,
@@ -185,6 +203,7 @@ def _arrange(rows: Rows, name: str, are_units: UnitsTest) -> Table:
         lines,
         [_padded(units, width)[index] for index in used] if units else None,
         rows.notes,
+        rows.separator,
     )
 
 

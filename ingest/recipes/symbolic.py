@@ -114,6 +114,7 @@ def plan_data(
     units: Mapping[str, str] | None = None,
     ignore: Sequence[str] = (),
     sheet: str | None = None,
+    decimal: str | None = None,
     **options: Unpack[Options],
 ) -> Plan:
     """A table of measurements. Every complete row is used, unless `rows` asks for a seeded sample."""
@@ -127,6 +128,7 @@ def plan_data(
         units=units,
         ignore=ignore,
         sheet=sheet,
+        decimal=decimal,
         constants=parse_constants(options.get("constants") or ()),
         free_units=bool(options.get("free_units")),
     )
@@ -134,6 +136,7 @@ def plan_data(
         "target": None if target is None else problem.target.label,
         "ignored": sorted(ignore) or None,
         "sheet": sheet,
+        "decimal": decimal,
         "units": [f"{label}:{unit}" for label, unit in sorted((units or {}).items())] or None,
     }
     stem = Path(name_of(source)).stem

@@ -61,7 +61,7 @@ class Search:
         return {"scaling": self.scaling, "operators": self.operators} | stored
 
     def defaults(self) -> Properties:
-        """The properties that would be stored if nothing but the operators and the scaling had been chosen."""
+        """What would be stored if nothing but the operators and the scaling had been chosen."""
         usual = type(self.settings)(linear=self.settings.linear)
         return replace(self, settings=usual).properties() | {"budget": usual.evaluations}
 
@@ -75,7 +75,7 @@ def searches_for(options: Options, *, scaling: str, operators: str) -> list[Sear
     unknown = set(options) - set(Options.__annotations__)
     require(
         not unknown,
-        f"There is no option {min(unknown, default='')!r}. Choose among {', '.join(Options.__annotations__)}.",
+        f"There is no option {min(unknown, default='')!r}. Use {', '.join(Options.__annotations__)}.",
     )
     scaling = (options.get("scaling") or ("linear" if options.get("free_units") else scaling)).casefold()
     operators = (options.get("operators") or operators).casefold()
@@ -151,7 +151,8 @@ def _whole_numbers(
         ends = re.fullmatch(r"\s*([-+]?[0-9]{1,18})\s*(?:\.\.\s*([-+]?[0-9]{1,18})\s*)?", str(part))
         if not ends or int(ends[1]) > int(ends[2] or ends[1]):
             raise LonscapeError(
-                f"{flag} takes a whole number, a rising range such as {example}, or a list with commas, not {str(part)!r}."
+                f"{flag} takes a whole number, a rising range such as {example}, or a list with commas, "
+                f"not {str(part)!r}."
             )
         span = range(int(ends[1]), int(ends[2] or ends[1]) + 1)
         require(

@@ -87,7 +87,7 @@ def to_source(expression: Expression) -> str:
 
 
 def size_of(expression: Expression) -> int:
-    """Variables, numbers and operations, where a sign, a reciprocal in a product and a root's 1/2 are free."""
+    """Variables, numbers and operations. A sign, a reciprocal in a product and a root's 1/2 are free."""
     if expression.is_number or expression.is_Symbol:
         return 1
     parts = expression.args

@@ -127,6 +127,11 @@ class _TextPrinter(SourcePrinter):
     def _print_Symbol(self, symbol: Expression) -> str:
         return self._names[symbol.name]
 
+    def _print_Pow(self, power: Expression, rational: bool = False) -> str:
+        if power.exp.is_Rational and power.exp < 0 and power.exp != -1:
+            return f"1/{self._print(sympy.Pow(power.base, -power.exp, evaluate=False))}"
+        return super()._print_Pow(power, rational)
+
 
 class _LatexPrinter(LatexPrinter):
     def __init__(self, names: Mapping[str, str], times: str) -> None:

@@ -1,5 +1,6 @@
 """For data that nothing fits exactly: the best expression of each size, and the one to recommend."""
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -23,7 +24,7 @@ from search.symbolic.regression import EVEN, Fit, Regression, possible_floors
 
 # Forms are compared on at most this many rows.
 _COMPARED_ROWS = 2_000
-_MOST_FORMS = 250
+_MOST_FORMS = 150
 # A larger expression joins the front when it lowers the loss by at least this share.
 _LEAST_GAIN = 0.01
 # Below this, losses differ by rounding alone.
@@ -32,11 +33,19 @@ _SMALLEST_LOSS = 1e-24
 _MOST_EVIDENCE = 300
 # In nats: what it takes to name a part of an expression, and to prefer uneven scatter to even.
 _OPERATION, _POWER, _FUNCTION, _UNEVEN = 1.0, 1.5, 4.0, 2.0
+# In nats: forms as short as a straight line are too few to bend, and past that each step can meet a row.
+_PLAIN_FORM, _CHOICE_PER_ROW = 5.0, 3.0
+
+
+def _evidence(problem: Problem) -> int:
+    return min(len(problem.outputs), _MOST_EVIDENCE)
 
 
 def description_length(fit: Fit, problem: Problem) -> float:
     """How briefly a fit describes the data, in nats: its own length plus that of its misses."""
-    evidence = min(len(problem.outputs), _MOST_EVIDENCE)
+    if fit.expression.is_number:
+        return 0  # the lengths are relative to knowing the mean
+    evidence = _evidence(problem)
     variable = math.log(1 + len(problem.variables))
 
     def length(part: Expression, depth: int) -> float:
@@ -46,16 +55,18 @@ def description_length(fit: Fit, problem: Problem) -> float:
         own = _OPERATION * (sum(not each.is_number or part.is_Add for each in part.args) - 1)
         if part.is_Pow and part.exp.is_number:
             own = _POWER * ((abs(part.exp) != 1) + (not part.exp.is_Integer)) + (part.exp == -1) / 2
+            own += 2 * math.log(max(abs(float(part.exp)) / 3, 1))
         elif not (part.is_Add or part.is_Mul):
             own = _FUNCTION * (1 + depth)
             depth += 1
         return own + sum(length(each, depth) for each in part.args)
 
-    return (
-        evidence / 2 * math.log(max(fit.unseen_loss, _SMALLEST_LOSS))
-        + length(fit.expression, 0)
-        + fit.coefficients * (1 + math.log(evidence) / 2)
-    )
+    structure = length(fit.expression, 0)
+    # A coefficient can be bent to meet one row, and so can a choice among enough forms. Only the rest vouch.
+    used = fit.coefficients + max(structure - _PLAIN_FORM, 0) / _CHOICE_PER_ROW
+    spare = max(1 - used / len(problem.outputs), 0)
+    misses = evidence / 2 * math.log(max(fit.unexplained, _SMALLEST_LOSS))
+    return max(misses, spare * misses) + structure + fit.coefficients * math.log(evidence) / 2
 
 
 def candidates(landscape: Landscape, problem: Problem, *, linear: bool) -> tuple[list[Fit], float]:
@@ -64,47 +75,57 @@ def candidates(landscape: Landscape, problem: Problem, *, linear: bool) -> tuple
     seeds = [from_source(source, symbols) for source in _promising(landscape)]
     seeds += [sympy.Float(problem.outputs.mean() or 1.0)] * linear
     pools = [_Pool(compared, floor) for floor in possible_floors(compared.outputs)]
-
-    def shortest(pool: _Pool) -> float:
-        lengths = (description_length(fit, compared) for fit in map(pool.fit, seeds) if fit)
-        return min(lengths, default=math.inf) + _UNEVEN * (pool.regression.floor != EVEN)
-
-    pool = min(pools, key=shortest)
-    pool.simplify()
-    fits = [fit for fit in pool.fits.values() if fit and fit.coefficients <= problem.max_coefficients]
+    # A wrong form can make the scatter look uneven, so the choice is checked with the best forms found.
+    for _ in range(2):
+        pool = min(pools, key=lambda each: each.shortest_with(seeds))
+        pool.simplify()
+        seeds = [fit.expression for fit in pool.briefest()[:5]]
+    fits = [fit for fit in pool.briefest() if fit.coefficients <= problem.max_coefficients]
     return fits, pool.regression.floor
 
 
 class _Pool:
-    """Fits by their form, which is the expression whatever its coefficients."""
+    """One fit of each form, which is an expression and its count of coefficients, whatever their values."""
 
     def __init__(self, problem: Problem, floor: float) -> None:
         self.regression = Regression(problem, floor)
-        self.fits: dict[Expression, Fit | None] = {}
+        self._forms: set[tuple[Expression, int]] = set()
         self._problem = problem
+        self._lengths: dict[Fit, float] = {}
+        self._changed: set[Fit] = set()
         self._columns = dict(zip(problem.names, problem.inputs, strict=True))
 
-    def fit(self, expression: Expression) -> Fit | None:
-        form = expression.xreplace(dict.fromkeys(expression.atoms(sympy.Float), sympy.Float(0.123)))
-        if form not in self.fits:
-            self.fits[form] = self.regression.fit(rescaled_sums(expression))
-        return self.fits[form]
+    def fit(self, expression: Expression) -> None:
+        numbers = expression.atoms(sympy.Float)
+        form = expression.xreplace(dict.fromkeys(numbers, sympy.Float(0.123))), len(set(map(abs, numbers)))
+        if form not in self._forms:
+            self._forms.add(form)
+            if fit := self.regression.fit(rescaled_sums(expression)):
+                self._lengths[fit] = description_length(fit, self._problem)
+
+    def briefest(self) -> list[Fit]:
+        return sorted(self._lengths, key=self._lengths.__getitem__)
+
+    def shortest_with(self, expressions: Iterable[Expression]) -> float:
+        """The shortest description once these are fitted too, on a scale that all floors share."""
+        for expression in expressions:
+            self.fit(expression)
+        constant = _evidence(self._problem) / 2 * math.log(self.regression.constant_loss)
+        uneven = _UNEVEN * (self.regression.floor != EVEN)
+        return constant + uneven + min(self._lengths.values(), default=math.inf)
 
     def simplify(self) -> None:
-        """Try each simplification of the fit with the shortest description, then of the next, and so on."""
-        lengths: dict[Fit, float] = {}
-        done: set[Fit] = set()
-        while len(self.fits) < _MOST_FORMS:
-            waiting = [fit for fit in self.fits.values() if fit and fit not in done]
-            if not waiting:
+        """Try each small change to the fit with the shortest description, then of the next, and so on."""
+        while len(self._forms) < _MOST_FORMS:
+            best = next((fit for fit in self.briefest() if fit not in self._changed), None)
+            if best is None:
                 return
-            lengths |= {fit: description_length(fit, self._problem) for fit in waiting if fit not in lengths}
-            done.add(best := min(waiting, key=lengths.__getitem__))
-            for simpler in self._simpler(best.expression):
-                self.fit(simpler)
+            self._changed.add(best)
+            for changed in (*self._simpler(best.expression), *self._with_fitted_power(best.expression)):
+                self.fit(changed)
 
     def _simpler(self, expression: Expression) -> Iterator[Expression]:
-        """Less one term, with one factor held constant, or with one coefficient made a simple number."""
+        """Less one term, with one factor held constant, or with one coefficient simple or shared."""
         yield from without_each_term(expression)
         free_units = self._problem.free_units
         parts = list(dict.fromkeys(sympy.preorder_traversal(expression)))
@@ -124,6 +145,16 @@ class _Pool:
                     yield expression.xreplace({number: sympy.Rational(simple)})
             elif not free_units and abs(abs(number) - 1) < 0.1:
                 yield expression.xreplace({number: sympy.sign(number)})
+        for smaller, larger in itertools.pairwise(sorted(expression.atoms(sympy.Float) - exponents, key=abs)):
+            if 0.9 * abs(larger) < abs(smaller) < abs(larger):
+                yield expression.xreplace({smaller: sympy.sign(smaller) * abs(larger)})
+
+    def _with_fitted_power(self, expression: Expression) -> Iterator[Expression]:
+        """A product of powers with one exponent set free, where the coefficient can make up the unit."""
+        if self._problem.free_units and expression.is_Mul and expression.args[0].is_Float:
+            for base, exponent in (factor.as_base_exp() for factor in expression.args):
+                if base.is_Symbol and base.is_positive and exponent.is_Rational:
+                    yield expression / base**exponent * base ** sympy.Float(exponent * 1.001)
 
 
 def _promising(landscape: Landscape) -> list[str]:

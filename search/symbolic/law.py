@@ -128,13 +128,12 @@ def _shortlist(fits: list[Fit], problem: Problem) -> list[Fit]:
 
 
 def _trimmed(front: list[Fit], best: Fit) -> list[Fit]:
-    """A few larger expressions, and the closest fit, are enough to show that size buys little more."""
-    end = front.index(best) + _SHOWN_PAST_THE_LAW
-    return front[:end] + front[end:][-1:]
+    """A few larger expressions are enough to show what more size buys."""
+    return front[: front.index(best) + 1 + _SHOWN_PAST_THE_LAW]
 
 
 def _plainly_fitted(fit: Fit, regression: Regression, problem: Problem) -> Expression:
-    """Least squares gives the lowest error, so its coefficients are used unless the small rows refute them."""
+    """Least squares gives the lowest error, so its coefficients stand unless the small rows refute them."""
     plain = None if regression.floor == EVEN else Regression(problem).fit(fit.expression)
     allowed = fit.loss * math.exp(2 * _PLAIN_FIT_ALLOWANCE / len(problem.outputs))
     return plain.expression if plain and regression.loss(plain.expression) <= allowed else fit.expression
@@ -166,11 +165,12 @@ def _with_standard_errors(law: Display, regression: Regression) -> list[str]:
     shares = regression.relative_errors(
         law.quantities.expression.xreplace(fixed), {name: each.in_si for name, each in fitted.items()}
     )
-    return [
+    shown = [
         f"{number_text(value, law.digits)} ± {number_text(share * value, 2)}" + f" {unit}" * bool(unit.powers)
         for (value, unit, _), share in zip(fitted.values(), shares, strict=False)
         if value
     ]
+    return sorted(dict.fromkeys(shown), key=lambda each: law.text.find(each.split()[0]))
 
 
 def _outlier_notes(misses: np.ndarray, problem: Problem) -> list[str]:

@@ -34,8 +34,9 @@ def require_reachable(problem: Problem) -> None:
     example = f" ({' or '.join(fitting[:4])} would fit the units)" if fitting else ""
     units = ", ".join(dict.fromkeys(map(unit_text, inputs)))
     raise NoLandscape(
-        f"No product of the inputs (in {units}) has the unit {unit_text(target.signature)} of {target.label}: {cause}. "
-        f"Add a constant with --constant{example}, or let a fitted coefficient carry units with --free-units."
+        f"No product of the inputs (in {units}) has the unit {unit_text(target.signature)} of "
+        f"{target.label}: {cause}. Add a constant with --constant{example}, "
+        "or let a fitted coefficient carry units with --free-units."
     )
 
 

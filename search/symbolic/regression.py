@@ -27,7 +27,7 @@ class Fit:
     size: int
     coefficients: int
     loss: float  # the error itself where the scatter is even
-    unseen_loss: float  # the same when each row is predicted by a fit to the others
+    unexplained: float  # the loss when each row is predicted by a fit to the others, over a constant's
 
 
 class Regression:
@@ -43,6 +43,7 @@ class Regression:
         self._observed = self._stretched(problem.outputs)
         spread = math.sqrt(target_of(problem, linear=False).variance)
         self._weight = math.exp(np.log(np.hypot(1, problem.outputs / floor)).mean()) / spread
+        self.constant_loss = float(np.var(self._observed * self._weight)) or 1.0
 
     def _stretched(self, values: np.ndarray) -> np.ndarray:
         return values if self.floor == EVEN else self.floor * np.arcsinh(values / self.floor)
@@ -83,12 +84,12 @@ class Regression:
             return None
         directions, strengths, _ = np.linalg.svd(_normalised(slopes)[0], full_matrices=False)
         leverage = (directions[:, strengths > _RANK_TOLERANCE] ** 2).sum(axis=1)
-        unseen = misses / np.maximum(1 - leverage, 1e-6)
+        unexplained = float(np.mean((misses / np.maximum(1 - leverage, 1e-6)) ** 2)) / self.constant_loss
         fitted = named.xreplace(dict(zip(start, map(sympy.Float, values), strict=True)))
         # A coefficient that several terms share is written once.
         shared = any(named.count(symbol) > 1 for symbol in start)
         size = min(size_of(fitted), size_of(sympy.factor_terms(named)) if shared else math.inf)
-        return Fit(fitted, int(size), len(start), float(np.mean(misses**2)), float(np.mean(unseen**2)))
+        return Fit(fitted, int(size), len(start), float(np.mean(misses**2)), unexplained)
 
     def relative_errors(self, named: Expression, values: Mapping[str, float]) -> list[float]:
         """The standard error of each named coefficient over its value. Empty if the rows cannot say."""

@@ -102,6 +102,7 @@ def meaning_of(symbol: str) -> Meaning:
     if not is_symbol(symbol):
         close = {units.get_symbol(prefix + name) for prefix, name, _ in units.parse_unit_name(symbol, False)}
         hint = f" Letter case matters: did you mean {' or '.join(sorted(close))}?" if close else ""
+        hint = hint or " Letter case matters." * symbol.isupper()
         raise LonscapeError(f"{symbol!r} is not a known unit.{hint}")
     try:
         zero, one, two = (
@@ -122,7 +123,7 @@ def meaning_of(symbol: str) -> Meaning:
 
 
 def usual_spelling(text: str) -> str:
-    """Rewrites what Pint would misread: `deg C` as angle times charge, `Nm` as a yarn count, `mol%` as moles."""
+    """Rewrites what Pint would misread: `deg C` as angle times charge, `Nm` as yarn, `mol%` as moles."""
     text = re.sub(r"(?:\bdeg(?:rees?)?|[°º˚])\s*(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b", r"deg\1\2", text)
     text = re.sub(r"(?:\bdeg(?:rees?)?|[°º˚])\s*K\b", "K", text).replace("delta_degC", "K")
     kinds = r"(?i:wt|w/w|vol|v/v|mol|at|RH)\.?"

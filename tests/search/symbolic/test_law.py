@@ -1,0 +1,107 @@
+"""The law that is drawn from a landscape. The landscapes here are just lists of expressions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from search.network.model import Landscape
+from search.symbolic.formula import evaluate
+from search.symbolic.law import law_from_front, without_lucky_hits
+from search.symbolic.problem import Problem, make_variables
+
+
+def problem_of(x, y):
+    variable, target = make_variables([("x", "m"), ("y", "N")])
+    return Problem((variable,), target, x[None], y, True, True)
+
+
+def landscape_of(problem, *expressions):
+    dataset = problem.dataset()
+    errors = [
+        np.mean((evaluate(each, dataset) - dataset["y"]) ** 2) / problem.outputs.var() for each in expressions
+    ]
+    optima = pd.DataFrame({"expression": expressions, "fitness": errors, "size": map(len, expressions)})
+    return Landscape(
+        "symbolic", False, {"evaluations_to_hit": 1}, optima.assign(hit=optima["fitness"] < 1e-9)
+    )
+
+
+def law_of(problem, *expressions, search=None):
+    return law_from_front(landscape_of(problem, *expressions), problem, linear=True, seed=0, search=search)
+
+
+def noise(rows):
+    return np.random.default_rng(1).normal(size=rows)
+
+
+def test_the_simple_law_is_pruned_out_of_an_overfit_and_given_its_standard_error():
+    x = np.linspace(1, 9, 20)
+    y = 2.5 * x + 0.3 * noise(20)
+    found = law_of(problem_of(x, y), "2.4*x + 0.1*sin(3.1*x) + 0.01*x**2 + 0.2")
+    slope = x @ y / (x @ x)
+    assert found["law"] == f"y = {slope:.4g} [N/m]*x"
+    standard_error = np.sqrt(((y - slope * x) ** 2).sum() / 19 / (x @ x))
+    assert found["law_coefficients"] == [f"{slope:.4g} ± {standard_error:.2g} N/m"]
+    assert found["front_sizes"] == sorted(set(found["front_sizes"]))
+    for expression, error in zip(found["front_expressions"], found["front_errors"], strict=True):
+        assert np.mean((evaluate(expression, {"x": x}) - y) ** 2) / y.var() == pytest.approx(error)
+    assert found["notes"] == []
+
+
+def test_a_term_that_only_the_small_rows_show_is_kept_and_fitted_to_them():
+    x = np.geomspace(0.01, 1000, 25)
+    found = law_of(problem_of(x, (3 * x + x**2) * (1 + 0.02 * noise(25))), "9.0*x + 1.1*x**2 + 50.0")
+    small = evaluate(found["law_expression"], {"x": x[:3]})
+    np.testing.assert_allclose(small, 3 * x[:3], rtol=0.05)
+    assert "scatter grows" in found["notes"][0]
+
+
+def test_an_exponent_is_fitted_where_no_simple_one_will_do():
+    x = np.geomspace(0.02, 4000, 25)
+    found = law_of(problem_of(x, 3.4 * x**0.61 * (1 + 0.02 * noise(25))), "3.0*sqrt(x)")
+    assert float(found["law"].rpartition("(x/[m])^")[2]) == pytest.approx(0.61, abs=0.005)
+
+
+def test_coefficients_that_agree_are_shared():
+    x = np.linspace(1, 9, 20)
+    y = 0.3 * (np.sin(x) - np.cos(x)) + 0.01 * noise(20)
+    found = law_of(problem_of(x, y), "0.31*sin(x) - 0.29*cos(x)")
+    assert found["front_coefficients"][found["front_laws"].index(found["law"])] == 1
+
+
+def test_held_out_rows_are_unseen_by_the_search_and_by_the_coefficients():
+    x = np.linspace(1, 9, 40)
+    y = 2.5 * x + noise(40)
+    searched = []
+
+    def search(training):
+        searched.append(training)
+        return landscape_of(training, "2.0*x")
+
+    found = law_of(problem_of(x, y), "1.0*x**2", search=search)
+    seen = np.isin(x, searched[0].inputs)
+    slope = x[seen] @ y[seen] / (x[seen] @ x[seen])
+    assert found["held_out_rows"] == (~seen).sum() == 10
+    held_out_error = found["front_held_out_errors"][found["front_laws"].index(found["law"])]
+    assert held_out_error == pytest.approx(np.mean((slope * x - y)[~seen] ** 2) / y.var())
+
+
+def test_a_slip_in_one_row_is_pointed_out():
+    x = np.linspace(1, 9, 25)
+    y = 2.5 * x + 0.01 * noise(25)
+    y[12] = 15.25
+    assert "y = 15.25" in law_of(problem_of(x, y), "2.0*x")["notes"][0]
+
+
+def test_a_hit_that_only_bends_to_the_noise_does_not_stand_but_one_on_rounded_data_does():
+    x = np.arange(1.0, 9)
+    bent = "2.5*x + 0.004*sin(7.3*exp(1.5/x))*tanh(x)"
+    problem = problem_of(x, evaluate(bent, {"x": x}) + 1e-6 * noise(8))
+    lucky = landscape_of(problem, bent)
+    assert lucky.optima["hit"].all()
+    checked = without_lucky_hits(lucky, problem, linear=True)
+    assert not checked.optima["hit"].any()
+    assert checked.properties["evaluations_to_hit"] is None
+
+    rounded = problem_of(x, np.round(np.sqrt(2.5 * x), 6))
+    assert without_lucky_hits(landscape_of(rounded, "sqrt(2.5*x)"), rounded, linear=True).optima["hit"].all()
