@@ -77,8 +77,9 @@ def replay(landscape: Landscape | str, algorithm: str | Callable[..., Any], seed
     """Repeat one run of a stored Gaussian study, and return every point that it evaluated."""
     from ingest.recipes.replay import replay_run
 
+    name = landscape.name if isinstance(landscape, Landscape) else landscape
     with opened_store() as store:
-        return replay_run(store, getattr(landscape, "name", landscape), algorithm, seed)
+        return replay_run(store, name, algorithm, seed)
 
 
 @reworded_errors()

@@ -115,7 +115,10 @@ class Landscape:
     @reworded_errors()
     def save(self, name: str | None = None, *, replace: bool = False) -> "Landscape":
         """Store it, and return it under that name. Saving an equal landscape again changes nothing."""
+        from ingest.pipeline import check_name
+
         name = self.name if name is None else name
+        check_name(name)
         content = dataclasses.replace(self.model, properties=self.model.properties | {"name": name})
         with opened_store() as store:
             store.save_landscape(content, replace=replace)
@@ -178,7 +181,10 @@ class Collection:
         if not self._plan.study:
             for landscape in self:
                 landscape.save(replace=replace)
-        elif self._plan.recipes:  # A study that was loaded has none, and is stored already.
+        else:
+            require(
+                self._plan.recipes, f"{self.name!r} was loaded from the store, so there is nothing to save."
+            )
             made = {each.name: each for each in self}
             recipes = [
                 dataclasses.replace(recipe, compute=lambda _, name=recipe.name: made[name].model)  # type: ignore[misc]

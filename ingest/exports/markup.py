@@ -1,6 +1,7 @@
 """Columns as XML text, a whole column at a time."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;",
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 _ROWS_AT_ONCE = 50_000
 
-Piece = str | pa.Array
+Piece: TypeAlias = str | pa.Array
 
 
 def typed_texts(column: pd.Series) -> tuple[str, pa.Array]:

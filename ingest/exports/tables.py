@@ -48,6 +48,11 @@ def _numbered(solutions: pd.DataFrame, first: int) -> pd.DataFrame:
 
 
 def _stacked(tables: dict[str, pd.DataFrame], first: list[str]) -> pd.DataFrame:
-    labelled = [table.assign(kind=kind) for kind, table in tables.items()]
+    # In the store's order, so that a landscape exports alike before and after it is saved
+    order = ["source", "target", "move"]
+    labelled = [
+        table.sort_values([name for name in order if name in table]).assign(kind=kind)
+        for kind, table in tables.items()
+    ]
     stacked = pd.concat([table for table in labelled if len(table)] or labelled[:1], ignore_index=True)
     return stacked[[*first, "kind", *sorted(set(stacked.columns) - {"kind", *first})]]

@@ -1,5 +1,6 @@
 """Plans basin hopping on a user's function. This runs their code, so the app never offers it."""
 
+import pickle
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -7,15 +8,16 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 from typing import Any
 
+import loky
 import numpy as np
 
 from ingest.plan import Plan, Recipe, default_name
-from ingest.readers.user_code import read_user_function
+from ingest.readers.user_code import UserFunction, read_user_function
 from search.continuous.hopping.landscape import search_landscape
 from search.continuous.hopping.settings import EVALUATIONS_PER_VARIABLE, MAX_DIMENSION, Settings
 from search.errors import LonscapeError, require
 from search.network.model import Landscape
-from search.work import Workers
+from search.work import SERIAL, Workers
 
 Range = str | Sequence[float]
 
@@ -58,7 +60,7 @@ def plan_function(
     def compute(workers: Workers) -> Landscape:
         # Threads enter and leave the function's own redirection out of order; this one restores the output.
         with redirect_stdout(sys.stderr):
-            return search_landscape(user, settings, workers)
+            return search_landscape(user, settings, workers if _can_be_sent(user) else SERIAL)
 
     chosen = asdict(settings)
     written = [f"{low:.12g}..{high:.12g}" for low, high in ranges]
@@ -74,6 +76,15 @@ def plan_function(
     if name is None:
         name = default_name(stem, chosen, asdict(Settings(lower, upper, usual_budget)))
     return Plan([Recipe(name, stored, compute, user.digest)])
+
+
+def _can_be_sent(user: UserFunction) -> bool:
+    """A function that holds a lock, an open file or a connection cannot leave this process."""
+    try:
+        pickle.dumps(loky.wrap_non_picklable_objects(user))
+    except (pickle.PicklingError, TypeError, ValueError, RuntimeError):
+        return False
+    return True
 
 
 def _ranges(bounds: Any, dimension: int | None) -> list[tuple[float, float]]:

@@ -66,6 +66,7 @@ def assemble(nodes: Listing, edges: Listing, *, maximise: bool) -> Landscape:
     return Landscape(
         "network",
         maximise,
+        {"notes": [f"{edges.file} has no edges."]} if links.empty and len(optima) > 1 else {},
         optima=optima,
         transitions=_merged(links[~is_escape]),
         escapes=_merged(links[is_escape]),
@@ -75,6 +76,11 @@ def assemble(nodes: Listing, edges: Listing, *, maximise: bool) -> Landscape:
 def _numbers(edges: Listing, end: str, known: pd.Series, nodes_file: str) -> np.ndarray:
     found = pc.index_in(pa.array(edges.rows[end], pa.large_string()), pa.array(known, pa.large_string()))
     numbers = pc.fill_null(found, -1).to_numpy().astype(np.int64)
+    if (unknown := numbers < 0).any():
+        # NumPy and pandas write the node 7 as 7.0 in a table that holds other decimals.
+        values = pd.Index(pd.to_numeric(known, errors="coerce"))
+        if values.is_unique and (np.abs(values) < 2**53).all():
+            numbers[unknown] = values.get_indexer(pd.to_numeric(edges.rows[end][unknown], errors="coerce"))
     edges.refuse(
         numbers < 0,
         lambda edge: f"{edge[end][:60]!r} is not a node in {nodes_file}. Add it there, or remove this edge.",

@@ -21,6 +21,7 @@ from search.errors import LonscapeError, require
 from search.network.model import Landscape
 
 _HALF = re.compile(r"(?:(.*)[._ -])?(nodes|edges)(\.(?:txt|csv|tsv|dat|xlsx))?", re.I)
+_SUMMARY = re.compile(r"((grand )?total|sum|mean|average):?", re.I)
 
 _NODE_COLUMNS = {
     "id": ("id", "node", "node_id", "name", "solution", "optimum"),
@@ -65,6 +66,8 @@ def read_pair(nodes: File, edges: File, *, maximise: bool) -> Landscape:
     if basin is not None:
         rows["basin_size"] = table.numbers(basin, required=table.header is None)
     rows |= _named_texts(table, "key", "label")
+    if _SUMMARY.fullmatch(rows["id"].iloc[-1]):
+        raise table.error(len(table) - 1, identifier, "starts a summary, not a node. Delete the line.")
     return assemble(
         Listing(pd.DataFrame(rows), table.name, table.lines), _read_edges(edges), maximise=maximise
     )
@@ -72,9 +75,8 @@ def read_pair(nodes: File, edges: File, *, maximise: bool) -> Landscape:
 
 def _read_edges(file: File) -> Listing:
     if has_no_data(file) and len(file.content.strip().splitlines()) < 2:
-        return Listing(
-            Landscape("", False).transitions.astype({"source": "str", "target": "str"}), "", np.empty(0)
-        )
+        nothing = pd.DataFrame(columns=list(_EDGE_COLUMNS), dtype="str").astype({"weight": float})
+        return Listing(nothing, file.path.name, np.empty(0))
     table = read_rows(file)
     source, target, weight = _find_columns(file, table, _EDGE_COLUMNS)
     rows = {

@@ -18,7 +18,7 @@ WEIGHT_NAMES = ("weight", "count", "frequency", "probability", "w")
 
 
 def read_rows(file: File) -> Table:
-    table = _read_with_tabs(file) if b"\t" in file.content else read_table(file.source)
+    table = _read_with_tabs(file) if b"\t" in file.content else _read_with_spaces(file)
     if table.header is None:
         # The table starts at the first full row, and takes what is above it for a title.
         above = file.content[:100_000].splitlines()[: table.lines[0] - 1]
@@ -42,6 +42,11 @@ def _read_with_tabs(file: File) -> Table:
         only_in_solutions = table.width > 2 and not spaced[0] and (table.header or not spaced[-2])
         if only_in_solutions and pc.index(table.columns[-1], "").as_py() < 0:
             return table
+    return _read_with_spaces(file)
+
+
+def _read_with_spaces(file: File) -> Table:
+    """Unless another separator is in the file. Not looking for one halves the time for a small file."""
     return read_table(file.source, separator=None if re.search(rb"[,;|]", file.content) else SPACES)
 
 

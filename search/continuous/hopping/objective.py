@@ -71,7 +71,7 @@ def cost(objective: Objective, point: np.ndarray) -> float:
     place(objective, point, cells)
     cells[dimension + 1] = 0.0
     counts[_SPENT] += 1
-    _call(objective.address, np.int64(cells.ctypes.data), dimension)  # type: ignore[call-arg]
+    _call(objective.address, np.int64(cells.ctypes.data), dimension)
     if cells[dimension + 1] == 0.0:
         counts[_FAILED] = 1
         return math.inf

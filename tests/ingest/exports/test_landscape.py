@@ -29,7 +29,11 @@ AWKWARD = ['=HYPERLINK("x")', '<b a="1">&amp;</b>', "two\nlines\t", "naïve, 'qu
 
 @pytest.fixture(scope="module")
 def nk():
-    return KINDS["nk"]().model
+    made = KINDS["nk"]().model
+    in_order = {
+        name: getattr(made, name).sort_values(["source", "target"]) for name in ("transitions", "escapes")
+    }
+    return replace(made, **in_order)
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +104,7 @@ def test_gexf_has_the_drawing_and_keeps_both_kinds_of_edge(awkward):
 def test_csv_keeps_formulas_as_text_and_numbers_exact(awkward, tmp_path):
     files = export_files(awkward, tmp_path / "out.csv")
     assert [file.name for file in files] == ["out.csv", "out.edges.csv", "out.metrics.csv"]
-    nodes, edges, metrics = (pd.read_csv(file, float_precision="round_trip") for file in files)
+    nodes, edges, metrics = (pd.read_csv(file) for file in files)
     assert nodes["label"][:4].tolist() == ["'" + AWKWARD[0], *AWKWARD[1:]]
     assert nodes["fitness"].tolist() == awkward.optima["fitness"].tolist()
     assert edges.query("kind == 'transition'")["weight"].tolist() == awkward.transitions["weight"].tolist()

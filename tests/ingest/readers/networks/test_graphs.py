@@ -24,6 +24,7 @@ def read(files, maximise=False):
     [
         {"a.nodes": NODES, "a.edges": EDGES},
         {"a.nodes": NODES.replace(" ", "\t"), "a.edges": EDGES.replace("\n", " \r\n")},
+        {"a.nodes": NODES, "a.edges": EDGES.replace("10 ", "1.000e+01 ").replace("20 ", "20.0 ")},
         {"A.NODES": "ID FITNESS BASIN\n" + NODES, "A.EDGES": "ID_START ID_END COUNT\n" + EDGES},
         {"a.nodes": "# id fitness basin_size\n" + NODES, "a.edges": "# written by hand\n" + EDGES},
         {
@@ -45,6 +46,7 @@ def test_nodes_and_edges_become_transitions_and_parallel_ones_add_up(files):
 
 def test_one_optimum_needs_no_edges():
     assert len(read({"a.nodes": "0 5 1024\n", "a.edges": ""}).optima) == 1
+    assert read({"a.nodes": NODES, "a.edges": ""}).properties["notes"] == ["a.edges has no edges."]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,7 @@ def test_one_optimum_needs_no_edges():
         (NODES + "40 1\n", EDGES, r"a\.nodes, line 4\b"),
         (NODES + "\n30 2 4\n", EDGES, r"a\.nodes, line 5: node '30' is listed again"),
         (NODES + "40 2 -1\n", EDGES, r"a\.nodes, line 4: the basin size is negative"),
+        (NODES + "Total 9 7.75\n", EDGES, r"a\.nodes, line 4, column 1: 'Total' starts a summary"),
         (NODES, EDGES + "10 99 1\n", r"a\.edges, line 5: '99' is not a node in a\.nodes"),
         (NODES, EDGES + "10 20 -1\n", r"a\.edges, line 5: an edge cannot weigh -1"),
         (NODES, "10 20\n" + EDGES, r"a\.edges, line 1\b"),
