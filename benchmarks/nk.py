@@ -1,8 +1,10 @@
-"""From an NK fitness table to basins and escape edges, beside GraphFLA; then the largest sizes.
+"""From an NK fitness table to basins and escape edges, beside GraphFLA; then N = 22 through the command.
 
-Run it as `python benchmarks/nk.py`, with `graphfla` installed. Each contender gets a process of its own,
-works on one core, and is warmed up on a small table, so the times leave out imports and compilation. The
-memory is the peak of the whole process, imports included.
+    uv run --group peers python benchmarks/nk.py
+
+Each contender gets a process of its own, works on one core, and is warmed up on a small table, so the times
+leave out imports and compilation. The memory is the peak of the whole process, imports included, as Linux
+reports it. GraphFLA keeps every edge, as lonscape does, and skips its monotonic network.
 """
 
 import argparse
@@ -39,7 +41,7 @@ def with_graphfla(table: Path) -> BasinSizes:
     rows = pd.read_csv(table, dtype={"genotype": str})
     landscape = BooleanLandscape(maximize=True)
     landscape.build_from_data(rows["genotype"], rows["fitness"], verbose=False)
-    landscape.get_lon(min_edge_freq=0)
+    landscape.get_lon(mlon=False, min_edge_freq=0)
     return sorted(pd.Series(landscape.graph.vs["basin_index"]).value_counts())
 
 

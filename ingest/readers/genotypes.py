@@ -1,5 +1,6 @@
 """Genotypes written as strings or as a column per locus, turned into numbered alleles."""
 
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -15,6 +16,7 @@ MAX_SYMBOLS = 10_000  # at one locus
 
 _BETWEEN_SYMBOLS = r"""['"]?(?:\s*[,;|]\s*|\s+)['"]?"""
 _MUTATIONS = r"^(?:p\.)?[A-Z][a-z]{0,2}[1-9]\d+[A-Z*][a-z]{0,2}(?:$|[^A-Za-z0-9])"  # as in V39A or Val39Ala
+_ROWS_TO_KNOW_THE_SYMBOLS = 9
 _NOT_MEASURED = ("NA", "N/A", "#N/A", "NaN", "nan")
 # Brackets around a list, and the marks with which spreadsheets are made to keep leading zeros
 _WRAPPING = "[]()'\"= "
@@ -22,6 +24,15 @@ _WRAPPING = "[]()'\"= "
 
 def read_genotypes(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locus], np.ndarray]:
     """The loci, and an array with the alleles of each of `rows`."""
+    loci, alleles = _read(table, columns, rows)
+    unshared = np.count_nonzero((alleles[:-1] != alleles[-1]).all(axis=0))
+    if len(rows) >= _ROWS_TO_KNOW_THE_SYMBOLS and 2 * unshared > len(loci) > 1:
+        complaint = "has symbols that no other genotype has. Delete the line if it is a total or a mean."
+        raise table.error(rows[-1], columns[0], complaint)
+    return loci, alleles
+
+
+def _read(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locus], np.ndarray]:
     cells = [table.columns[column] for column in columns]
     if len(rows) < len(table):
         cells = [each.take(rows) for each in cells]
@@ -52,7 +63,15 @@ def read_genotypes(table: Table, columns: list[int], rows: np.ndarray) -> tuple[
         symbols = genotypes.flatten()
         starts = np.arange(len(rows)) * length
         return _encode(table, ((str(place + 1), symbols.take(starts + place)) for place in range(length)))
-    return _encode_characters(genotypes, length)
+    return _encode_characters(_in_one_case(genotypes) if length > 1 else genotypes, length)
+
+
+def _in_one_case(genotypes: pa.Array) -> pa.Array:
+    """Case tells alleles apart in `aB`, but not where some whole rows are in lower case and some in upper."""
+    lower, upper = pc.ascii_is_lower(genotypes), pc.ascii_is_upper(genotypes)
+    if pc.any(lower).as_py() and pc.any(upper).as_py() and pc.all(pc.or_(lower, upper)).as_py():
+        return pc.ascii_upper(genotypes)
+    return genotypes
 
 
 def _common_length(table: Table, column: int, rows: np.ndarray, lengths: np.ndarray) -> int:
@@ -66,7 +85,7 @@ def _common_length(table: Table, column: int, rows: np.ndarray, lengths: np.ndar
     usual = int(np.bincount(lengths).argmax())
     odd = (lengths != usual).argmax()
     remedy = "Give every genotype the same loci, or use a column per locus."
-    if table.is_numeric(column):
+    if table.columns[column][rows[odd]].as_py().isdecimal():
         remedy = "A spreadsheet may have dropped leading zeros: format the column as text and save it again."
     raise table.error(rows[odd], column, f"has length {lengths[odd]}, but most have {usual}. {remedy}")
 
@@ -84,8 +103,21 @@ def _encode(table: Table, columns: Iterable[tuple[str, pa.Array]]) -> tuple[list
         written = pc.replace_substring_regex(encoded.dictionary, r"^(-?\d+)\.0+$", r"\1").to_pylist()
         symbols, allele = np.unique(np.array(written, dtype=object), return_inverse=True)
         loci.append(Locus(name, symbols.tolist()))
+        _check_spelling(table, loci[-1])
         alleles.append(allele.astype(np.min_scalar_type(len(symbols)))[encoded.indices.to_numpy()])
     return loci, np.column_stack(alleles)
+
+
+def _check_spelling(table: Table, locus: Locus) -> None:
+    spelling: dict[str, str] = {}
+    for symbol in locus.symbols:
+        word = unicodedata.normalize("NFKC", symbol).casefold().removesuffix(".")
+        # One letter in either case, as in `AA` and `Aa`, is how geneticists write alleles.
+        require(
+            len(set(word)) < 2 or spelling.setdefault(word, symbol) == symbol,
+            f"In {table.name}, locus {locus.name} has both {spelling.get(word)!r} and {symbol!r}. Spell them "
+            "alike if they are one value, or rename one if they are two.",
+        )
 
 
 def _encode_characters(genotypes: pa.Array, length: int) -> tuple[list[Locus], np.ndarray]:

@@ -118,10 +118,11 @@ def _unnamed_fitness(table: Table, candidates: list[int], *, loci_are_known: boo
     sample = {column: table.columns[column][:_SAMPLE] for column in numeric}
     not_bits = [column for column in numeric if not _all_match(sample[column], "-?[01]+")]
     fractional = [column for column in numeric if not _all_match(sample[column], r"[^.,]*(?:[.,]0*)?")]
-    if len(fractional) == 1 and fractional == not_bits:
-        return fractional[0]
+    varied = [column for column in not_bits if 2 * _distinct(sample[column]) > len(sample[column])]
+    measured = [column for column in fractional if column in varied]
+    if len(sole := varied or not_bits) == 1 and sole[0] in fractional:
+        return sole[0]
     # Otherwise it comes after the loci, provided that nothing else looks measured.
-    measured = [column for column in fractional if 2 * _distinct(sample[column]) > len(sample[column])]
     last = candidates[-1]
     require(
         not loci_are_known and last in (fractional or numeric) and set(measured) <= {last},

@@ -14,6 +14,7 @@ from search.work import Workers
 
 MAX_EDGES = 20_000_000  # of each model
 MAX_PERTURBATION_MOVES = 20_000_000_000  # tried in all
+_PROBES = 32
 
 Piece = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -24,7 +25,11 @@ def transitions(neighbourhood: Neighbourhood, basins: Basins, workers: Workers) 
     members = _group_by_basin(basins.basin, first)
     count = partial(_transitions_from, neighbourhood.rings, neighbourhood.most, basins.basin, members, first)
     spans = _spans(first[:-1] // neighbourhood.solutions_per_item)
-    return _gather(workers.map(count, spans), "transitions", "Add --no-transitions")
+    return _gather(
+        workers.map(count, spans),
+        f"transitions between {len(basins.optima):,} optima",
+        "Add --no-transitions",
+    )
 
 
 def escapes(
@@ -33,15 +38,20 @@ def escapes(
     """Weighted by how many solutions up to, or exactly, `moves` moves from one optimum climb to the other."""
     optima = len(basins.optima)
     count = partial(_escapes_from, neighbourhood.rings, neighbourhood.most, basins.basin, basins.optima)
-    # The solutions within one move less are those whose neighbours have to be listed.
-    listed = int(count(moves - 1, False, (0, 1))[2].sum()) + 1
-    require(
-        listed * neighbourhood.most * optima <= MAX_PERTURBATION_MOVES,
-        f"Perturbing {optima:,} optima by up to {moves} moves takes more than {MAX_PERTURBATION_MOVES:,} "
-        "moves in all, the limit. Lower --escape-moves.",
-    )
+    # The solutions within one move less are those whose neighbours have to be listed. In a table with gaps
+    # their number varies widely, so it is averaged over some optima.
+    probes = range(optima // (2 * _PROBES), optima, optima // _PROBES + 1)
+    listed = 1.0
+    for probe in probes:
+        listed += count(moves - 1, False, (probe, probe + 1))[2].sum() / len(probes)
+        require(
+            listed * neighbourhood.most * optima <= MAX_PERTURBATION_MOVES,
+            f"Perturbing {optima:,} optima by up to {moves} moves takes more than "
+            f"{MAX_PERTURBATION_MOVES:,} moves in all, the limit. Lower --escape-moves.",
+        )
     spans = _spans(np.arange(optima) * listed // neighbourhood.solutions_per_item)
-    return _gather(workers.map(partial(count, moves, exact), spans), "escape edges", "Lower --escape-moves")
+    pieces = workers.map(partial(count, moves, exact), spans)
+    return _gather(pieces, f"escape edges between {optima:,} optima", "Lower --escape-moves")
 
 
 def _spans(item_of_optimum: np.ndarray) -> list[tuple[int, int]]:
@@ -56,7 +66,8 @@ def _gather(pieces: Iterator[Piece], what: str, remedy: str) -> Edges:
         total += len(piece[0])
         require(
             total <= MAX_EDGES,
-            f"This landscape has more than {MAX_EDGES:,} {what}, the limit. {remedy}, or take a smaller one.",
+            f"This landscape has more than {MAX_EDGES:,} {what}, the limit. {remedy}, or take a "
+            "smaller one. If many rows tie at a floor value, each may be an optimum: leave those rows out.",
         )
     source, target, weight = zip(*gathered, strict=True)
     return Edges(

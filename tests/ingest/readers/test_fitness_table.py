@@ -40,6 +40,7 @@ def written(header, row, fitness=FITNESS):
         ("id solution fitness", "{n} {g} {f}"),
         ("a,b,c,d,growth", "{a},{b},{c},{d},{f}"),
         ("growth,a,b,c,d", "{f},{a},{b},{c},{d}"),
+        ("genotype,replicates,mean", "{g},3,{f}"),
         ("a,b,c,d,fitness", "{a}.0,{b}.0,{c}.0,{d}.0,{f}"),
         (",0,1,2,3,fitness", "{n},{a},{b},{c},{d},{f}"),
         ("sample,a,b,c,d,y", "{n},{a},{b},{c},{d},{f}"),
@@ -103,6 +104,17 @@ def test_amino_acids_that_spell_a_missing_value_are_genotypes():
     assert contents(read("seq,fitness\nNA,1\nNN,2\nAN,3\n")) == {"AN": 3, "NA": 1, "NN": 2}
 
 
+def test_letter_case_counts_only_where_it_marks_alleles():
+    assert contents(read("seq,y\nAC,1\nag,2\nTC,3\n")) == {"AC": 1, "AG": 2, "TC": 3}
+    assert contents(read("seq,y\nAB,1\nab,2\naB,3\n")) == {"AB": 1, "aB": 3, "ab": 2}
+    assert contents(read("one,two,y\nAA,b,1\nAa,b,2\nAA,B,3\n")) == {"AA,B": 3, "AA,b": 1, "Aa,b": 2}
+
+
+def test_a_summary_row_is_not_taken_for_a_genotype():
+    with pytest.raises(LonscapeError, match="line 18, column 'genotype': 'Mean' has symbols that no other"):
+        read(written("genotype,fitness", "{g},{f}") + "Mean,7.75\n")
+
+
 def test_symbols_beyond_ascii():
     assert contents(read("genotype,fitness\nα+,1\nβ+,2\nα−,3\n")) == {"α+": 1, "α−": 3, "β+": 2}
 
@@ -128,6 +140,7 @@ def test_the_order_of_the_rows_makes_no_difference():
         ("genotype,fitness\n00,1\n,2\n", {}, "line 3, column 'genotype': an empty cell is no genotype"),
         ("a,b,fitness\n0,0,1\n0,1,2\n1,NA,3\n", {}, "line 4, column 'b': 'NA' is no genotype"),
         ("mutant,fitness\nV39A,1\nV39C,2\nD40A,3\n", {}, "seems to list mutations"),
+        ("a,b,y\non,0,1\noff,0,2\nOn,1,3\n", {}, "locus a has both 'On' and 'on'"),
         ("fitness\n1.5\n2.5\n", {}, "needs a column of genotypes"),
         ("seq,note\nAA,x\nAB,y\n", {}, "has no column of numbers"),
         ("a,y\n0,1\n1,2\n", {"fitness": "z"}, "no column 'z'. Give one of a, y, or a number from 1 to 2"),
