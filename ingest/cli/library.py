@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -30,6 +30,18 @@ def opened_store() -> Iterator["Store"]:
         yield store
 
 
+def _quickly_opened_store() -> AbstractContextManager["Store"]:
+    """For commands that send plain values. Importing what the driver can do without doubles their time."""
+    unneeded = [name for name in ("numpy", "pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(unneeded))  # type: ignore[arg-type]  # None fails an import at once.
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in unneeded:
+            del sys.modules[name]
+    return opened_store()
+
+
 @app.command("list")
 def list_stored(
     everything: Annotated[bool, typer.Option("--all", help="List each study's landscapes too.")] = False,
@@ -39,7 +51,7 @@ def list_stored(
     """List what is stored. With --json: every landscape, or with --studies every study."""
     from ingest.cli.showing import study_status
 
-    with opened_store() as store:
+    with _quickly_opened_store() as store:
         studies = store.list_studies()
         landscapes = [] if only_studies else store.list_landscapes(in_studies=everything or as_json)
     if as_json:
@@ -69,7 +81,7 @@ def show(
     """Describe a landscape or a study."""
     from ingest.cli.showing import show_landscape, show_study
 
-    with opened_store() as store:
+    with _quickly_opened_store() as store:
         study = next((each for each in store.list_studies() if each["name"] == name), None)
         found = study or store.find_landscapes([name]).get(name)
         if not found:
@@ -96,16 +108,14 @@ def query(
 ) -> None:
     """Run Cypher, read-only unless --write is given. There is no limit on time or rows."""
     values = dict(map(_parameter, parameters or ()))
-    with opened_store() as store:
+    with _quickly_opened_store() as store:
         result = store.query(sys.stdin.read() if cypher == "-" else cypher, values, write=write)
     records = result.records()
     if as_json:
         print_json(records)
     elif len(records) > _MOST_ROWS_IN_A_TABLE:
         lines = [result.columns, *(record.values() for record in records)]
-        sys.stdout.writelines(
-            "\t".join(" ".join(cell(each).split()) for each in line) + "\n" for line in lines
-        )
+        sys.stdout.writelines("\t".join(map(_field, line)) + "\n" for line in lines)
     elif records:
         print_table(result.columns, [list(record.values()) for record in records])
     elif result.columns:
@@ -113,6 +123,13 @@ def query(
     if write:
         changes = [f"{name.replace('_', ' ')}: {count:,}" for name, count in result.changes.items()]
         say(f"{', '.join(changes).capitalize() or 'Nothing changed'}.")
+
+
+def _field(value: Any) -> str:
+    """Output this long is read by programs, so numbers keep all their digits."""
+    if isinstance(value, float | list | dict):
+        return json.dumps(value)
+    return " ".join(cell(value).split())
 
 
 def _parameter(given: str) -> tuple[str, Any]:
@@ -130,6 +147,6 @@ def delete(
     name: Annotated[str, typer.Argument(help="A landscape, or a study with its landscapes and runs.")],
 ) -> None:
     """Delete a landscape or a study."""
-    with opened_store() as store, terminal_progress() as progress, progress.task(f"Deleting {name}"):
+    with _quickly_opened_store() as store, terminal_progress() as progress, progress.task(f"Deleting {name}"):
         what = store.delete(name)
     say(f"Deleted the {what} {name}.")

@@ -98,8 +98,6 @@ def _print_optima(store: "Store", landscape: Properties, count: int) -> None:
     columns = {"fitness": "error" if symbolic else "fitness", "hit": "hit", "basin_size": "basin"}
     columns |= {"degree": "degree", "size": "size", "label": "optimum"}
     shown = [key for key in columns if any(key in optimum for optimum in optima)]
-    if symbolic:
-        optima = [optimum | {"label": optimum["label"]} for optimum in optima]
     print_table([columns[key] for key in shown], [list(map(optimum.get, shown)) for optimum in optima])
 
 

@@ -45,7 +45,7 @@ def back_up(server: PrivateServer, path: Path, progress: Progress, *, replace: b
             server.start(progress)
     require(
         not finished.returncode,
-        f"The backup failed: {_last_line(finished.stdout)} Check that {file.parent} has room, then try again.",
+        f"The backup failed: {_last_line(finished.stdout)} Check that {file.parent} has room, and try again.",
     )
     return file
 

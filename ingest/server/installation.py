@@ -36,6 +36,8 @@ dbms.security.allow_csv_import_from_file_urls=false
 server.directories.import=import
 internal.dbms.cypher_ip_blocklist=0.0.0.0/0,::/0
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
+# Otherwise a statement is planned again for each size of the lists that it is given.
+internal.cypher.use_parameter_size=false
 """
 
 _JAVA_OPTIONS = (

@@ -14,23 +14,29 @@ from ingest.paths import cache_folder
 from ingest.progress import Progress
 from search.errors import LonscapeError
 
-_SUPPORTED = (17, 21)
+_SUPPORTED = ("17", "21")
 
 
 def find_java(progress: Progress) -> str:
     """The user's own Java if Neo4j supports it, and otherwise conda-forge's OpenJDK."""
     java_home = os.environ.get("JAVA_HOME")
     own = [java_home and shutil.which("java", path=Path(java_home) / "bin"), shutil.which("java")]
-    return next((java for java in own if java and major_version(java) in _SUPPORTED), "") or _cached(progress)
+    return next(filter(None, map(_if_supported, own)), None) or _cached(progress)
 
 
-def major_version(java: str) -> int | None:
+def _if_supported(java: str | None) -> str | None:
+    """The program that this one stands for. A launcher in front of it would hide the server's process."""
+    if not java:
+        return None
+    command = [java, "-XshowSettings:properties", "-version"]
     try:
-        printed = subprocess.run([java, "-version"], capture_output=True, timeout=60, check=True).stderr
+        printed = subprocess.run(command, capture_output=True, timeout=60, check=True).stderr
     except (OSError, subprocess.SubprocessError):
         return None
-    found = re.search(rb'version "(\d+)', printed)
-    return int(found[1]) if found else None
+    properties = dict(re.findall(r"^\s+(\S+) = (.*?)\r?$", printed.decode(errors="replace"), re.MULTILINE))
+    if properties.get("java.specification.version") not in _SUPPORTED:
+        return None
+    return shutil.which("java", path=Path(properties["java.home"]) / "bin") or java
 
 
 def _cached(progress: Progress) -> str:
@@ -56,8 +62,7 @@ def _cached(progress: Progress) -> str:
 
 def _java_in(prefix: Path) -> str | None:
     folders = [prefix / "bin", prefix / "Library" / "lib" / "jvm" / "bin", prefix / "Library" / "bin"]
-    java = shutil.which("java", path=os.pathsep.join(map(str, folders)))
-    return java if java and major_version(java) in _SUPPORTED else None
+    return _if_supported(shutil.which("java", path=os.pathsep.join(map(str, folders))))
 
 
 async def _install(prefix: Path) -> None:

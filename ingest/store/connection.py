@@ -1,5 +1,6 @@
 """One driver for all threads, which brings the private server back when it has gone."""
 
+import copy
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -62,6 +63,12 @@ class Connection:
 
     def close(self) -> None:
         self._driver.close()
+
+    def separate(self) -> "Connection":
+        """A connection to the same server, which can be closed without disturbing other threads."""
+        other = copy.copy(self)
+        other._connect(self.address)
+        return other
 
     def reliably(self, work: Callable[[], Result], *, repeat: bool = True) -> Result:
         """Do `work`, and once more if the connection breaks, so it must be safe to repeat."""

@@ -52,7 +52,8 @@ class Dataset:
         elif staged:
             run(f"{THE_LANDSCAPE} MATCH (landscape)-[:HAS_CHUNK]->(c) DETACH DELETE c", landscape=landscape)
         run(
-            f"{THE_LANDSCAPE} MATCH (dataset:Dataset {{digest: $digest}}) CREATE (landscape)-[:FITS]->(dataset)",
+            f"""{THE_LANDSCAPE} MATCH (dataset:Dataset {{digest: $digest}})
+            CREATE (landscape)-[:FITS]->(dataset)""",
             landscape=landscape,
             digest=self._digest,
         )

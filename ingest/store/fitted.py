@@ -9,7 +9,7 @@ from ingest.store.store import Store
 def fitted_landscapes(store: Store, *, raw_threshold: float) -> list[Properties]:
     """By name, the properties of each landscape with a dataset, except those of unfinished studies.
 
-    Each also has its `dataset`'s digest, and as `raw_hits` the optima or runs whose MSE is below the threshold.
+    Each also has its `dataset`'s digest, and `raw_hits`: the optima or runs with an MSE below the threshold.
     """
     rows = store.read(
         f"""MATCH {OUR_LANDSCAPE}-[:FITS]->(dataset:Dataset)

@@ -17,6 +17,7 @@ from ingest.store.schema import EACH_LANDSCAPE
 from search.errors import require
 
 _BATCH_ENTITIES = 20_000
+_EACH_RECORD = f"{EACH_LANDSCAPE} MATCH (record:LonscapeRecord)-[:DESCRIBES]->(landscape)"
 # In this order, what remains is always reachable from the record.
 _PARTS = (
     f"{schema.SOLUTIONS} WHERE node <> optimum",
@@ -64,7 +65,7 @@ def retire(run: Run, landscapes: list[str]) -> None:
         schema.hide(run, landscapes)
         release_datasets(run, landscapes)
         run(
-            f"{EACH_LANDSCAPE} MATCH (record:LonscapeRecord)-[:DESCRIBES]->(landscape) SET record:LonscapeLoose",
+            f"{_EACH_RECORD} SET record:LonscapeLoose",
             landscapes=landscapes,
         )
 
@@ -102,8 +103,9 @@ def sweep(connection: Connection) -> None:
 def _delete(connection: Connection, writer: Writer, landscapes: list[str]) -> None:
     for part in _PARTS:
         [found] = connection.read(
-            f"""{EACH_LANDSCAPE} MATCH {part} RETURN collect(elementId(node)) AS ids,
-            collect(CASE WHEN node:LonscapeChunk THEN $batch / 4 ELSE 1 + COUNT {{ (node)--() }} END) AS weights""",
+            f"""{EACH_LANDSCAPE} MATCH {part} WITH DISTINCT node RETURN collect(elementId(node)) AS ids,
+            collect(CASE WHEN node:LonscapeChunk THEN $batch / 4 ELSE 1 + COUNT {{ (node)--() }} END)
+              AS weights""",
             landscapes=landscapes,
             batch=_BATCH_ENTITIES,
         )
@@ -112,7 +114,7 @@ def _delete(connection: Connection, writer: Writer, landscapes: list[str]) -> No
                 "UNWIND $ids AS id MATCH (node) WHERE elementId(node) = id DETACH DELETE node", ids=batch
             )
     writer.run(
-        f"{EACH_LANDSCAPE} MATCH (record:LonscapeRecord)-[:DESCRIBES]->(landscape) DETACH DELETE record, landscape",
+        f"{_EACH_RECORD} DETACH DELETE record, landscape",
         landscapes=landscapes,
     )
 

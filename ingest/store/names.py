@@ -26,13 +26,16 @@ class Holder:
         require(self.ours, f"A node that lonscape did not make is named {name!r}. Choose another --name.")
         require(
             self.study is None,
-            f"{name!r} belongs to the study {self.study!r}. Choose another --name, or delete that study first.",
+            f"{name!r} belongs to the study {self.study!r}. Choose another --name, or delete that study.",
         )
         require(replace, taken("landscape", name))
 
 
 def taken(what: str, name: str) -> str:
-    return f"Another {what} is already stored as {name!r}. Add --replace to overwrite it, or choose another --name."
+    return (
+        f"Another {what} is already stored as {name!r}. "
+        "Add --replace to overwrite it, or choose another --name."
+    )
 
 
 def find_holders(run: Run, names: list[str]) -> dict[str, Holder]:
@@ -57,7 +60,8 @@ class NotStored(LonscapeError):
 
 def not_stored(run: Run, name: str, what: str = "landscape or study") -> NotStored:
     rows = run(
-        f"MATCH {OUR_LANDSCAPE} RETURN landscape.name AS name UNION MATCH {OUR_STUDY} RETURN study.name AS name"
+        f"""MATCH {OUR_LANDSCAPE} RETURN landscape.name AS name
+        UNION MATCH {OUR_STUDY} RETURN study.name AS name"""
     )
     names = sorted(row["name"] for row in rows if row["name"] != name)
     close = [other for other in names if other.casefold().startswith(name.casefold())]

@@ -2,7 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from ingest.store.connection import Connection
@@ -38,12 +41,10 @@ def run_read_only(
 ) -> QueryResult:
     from neo4j.exceptions import Neo4jError
 
-    _check_input(cypher, parameters)
     plan_request = _PLAN_REQUEST.match(cypher)
 
-    def attempt() -> QueryResult:
-        fetch_size = -1 if max_rows is None else max_rows + 1
-        with connection.session(write=False, fetch_size=fetch_size) as session:
+    def work(own: Connection) -> QueryResult:
+        with own.session(write=False, fetch_size=-1 if max_rows is None else max_rows + 1) as session:
             transaction = session.begin_transaction(timeout=seconds or 0)
             try:
                 statement = cypher[plan_request.end() :] if plan_request else cypher
@@ -51,42 +52,66 @@ def run_read_only(
                 result = transaction.run(cypher, dict(parameters))
                 return _plan_table(result) if plan_request else _collect(result, max_rows)
             except Neo4jError as error:
-                if code_of(error).startswith("TransactionTimedOut") or code_of(error) == "Terminated":
-                    raise LonscapeError(
-                        f"The query was stopped{f' after {seconds:g} s' if seconds else ''}. Start it from one "
-                        "landscape's name, or use `lonscape query`, which has no time limit."
-                    ) from error
+                if seconds and code_of(error).startswith(("TransactionTimedOut", "Terminated")):
+                    raise _out_of_time(seconds) from error
                 raise
             finally:
                 transaction.close()  # rolls back
 
-    return connection.reliably(attempt)
+    return _run_once(connection, cypher, work, seconds)
 
 
 def run_writing(connection: Connection, cypher: str, parameters: Mapping[str, Any]) -> QueryResult:
-    _check_input(cypher, parameters)
-
-    def attempt() -> QueryResult:
-        with connection.session(write=True) as session:
+    def work(own: Connection) -> QueryResult:
+        with own.session(write=True) as session:
             result = session.run(cypher, dict(parameters))
             collected = _collect(result, None)
             counters = vars(result.consume().counters)
         changes = {name: count for name, count in counters.items() if count and not name.startswith("_")}
         return QueryResult(collected.columns, collected.rows, changes=changes)
 
-    result = connection.reliably(attempt, repeat=False)  # It may have committed before the connection broke.
+    result = _run_once(connection, cypher, work, None)
     if result.changes:  # so that open pages read the store again
         connection.reliably(lambda: connection.write(mark_changed))
     return result
 
 
-def _check_input(cypher: str, parameters: Mapping[str, Any]) -> None:
+def _run_once(
+    connection: Connection, cypher: str, work: Callable[[Connection], QueryResult], seconds: float | None
+) -> QueryResult:
+    """Do the work in a thread and on a connection of its own, and hang up when time is out or on Ctrl-C.
+
+    The server's own limit is not enough: it does not interrupt one long expression or one huge value.
+    """
     require(cypher.strip(), "The query is empty. Try: MATCH (l:Landscape) RETURN l.name")
-    for name, value in parameters.items():
-        require(
-            not isinstance(value, int) or -(2**63) <= value < 2**63,
-            f"The parameter {name} is past Neo4j's 64-bit integers. The store holds such numbers as text.",
-        )
+    connection.reliably(lambda: connection.read("RETURN 1"))  # brings the server back, if need be
+    outcome: Future[QueryResult] = Future()
+
+    def settle(own: Connection) -> None:
+        try:
+            outcome.set_result(work(own))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    with closing(connection.separate()) as own:
+        threading.Thread(target=settle, args=[own], daemon=True).start()
+        try:
+            # Never twice: a write may have committed, and a read may be what brought the server down.
+            return connection.reliably(lambda: outcome.result(seconds or None), repeat=False)
+        except TimeoutError:
+            raise _out_of_time(seconds or 0) from None
+        except (OverflowError, TypeError, ValueError) as error:
+            raise LonscapeError(
+                f"The query cannot be sent: {error}. Parameters may be text, 64-bit numbers, booleans, "
+                "lists and maps; the store holds larger integers as text."
+            ) from error
+
+
+def _out_of_time(seconds: float) -> LonscapeError:
+    return LonscapeError(
+        f"The query was stopped after {seconds:g} s. Start it from one landscape's name, or use "
+        "`lonscape query`, which has no time limit."
+    )
 
 
 def _require_read_only(transaction: "neo4j.Transaction", cypher: str, parameters: Mapping[str, Any]) -> None:
@@ -117,7 +142,7 @@ def _as_typed(message: str) -> str:
     """Neo4j's message, with its position counted in the user's text, without our line of EXPLAIN."""
     return re.sub(
         r"\(line (\d+), column (\d+) \(offset: \d+\)\)",
-        lambda place: f"(line {int(place[1]) - 1}, column {place[2]})",
+        lambda place: f"(line {max(1, int(place[1]) - 1)}, column {max(1, int(place[2]))})",
         message,
     )
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from ingest.progress import Progress
 from ingest.store import datasets, names, queries
 from ingest.store.connection import Connection, Rows, Run
-from ingest.store.format import prepare, revision, take_turn
+from ingest.store.format import prepare, revision
 from ingest.store.leftovers import retire, sweep
 from ingest.store.names import OUR_LANDSCAPE, OUR_STUDY
 from ingest.store.saving import Properties, on_its_own, save
-from ingest.store.studies import OpenStudy, retire_study
+from ingest.store.studies import OpenStudy, in_turns, retire_study
 from search.errors import LonscapeError, require
 
 if TYPE_CHECKING:
@@ -88,7 +88,8 @@ class Store:
         owned = f"EXISTS {{ {owner}-[:HAS_LANDSCAPE]->(landscape) }}"
         condition = owned if study else "true" if in_studies else f"NOT {owned}"
         rows = self.read(
-            f"MATCH {OUR_LANDSCAPE} WHERE {condition} RETURN properties(landscape) AS l ORDER BY landscape.name",
+            f"""MATCH {OUR_LANDSCAPE} WHERE {condition}
+            RETURN properties(landscape) AS l ORDER BY landscape.name""",
             study=study,
         )
         return [row["l"] for row in rows]
@@ -149,12 +150,12 @@ class Store:
     def delete(self, name: str) -> str:
         """Delete the study of this name with all that it owns, or else the landscape. Return which it was."""
 
-        def hide(run: Run) -> str:
-            take_turn(run)
+        what = "study"
+
+        def hide(run: Run) -> bool:
+            nonlocal what
             if names.find_study(run, name):
-                retire_study(run, name, "LonscapeSuccessor")
-                retire_study(run, name, "Study")
-                return "study"
+                return retire_study(run, name, "LonscapeSuccessor") and retire_study(run, name, "Study")
             holder = names.find_holders(run, [name]).get(name)
             if not (holder and holder.ours):
                 raise names.not_stored(run, name)
@@ -162,13 +163,17 @@ class Store:
                 holder.study is None, f"{name!r} is part of the study {holder.study!r}. Delete that instead."
             )
             retire(run, [holder.id])
-            return "landscape"
+            what = "landscape"
+            return True
 
-        try:
-            return self.connection.reliably(lambda: self.connection.write(hide))
-        finally:
-            # Even for an unknown name: repeating an interrupted delete should free its space.
-            self.connection.reliably(lambda: sweep(self.connection))
+        self._tidy()  # first, so that repeating an interrupted delete frees its space
+        in_turns(self.connection, hide)
+        self._tidy()
+        return what
+
+    def _tidy(self) -> None:
+        """Free the space of what was deleted or replaced, and of what dead writers left."""
+        self.connection.reliably(lambda: sweep(self.connection))
 
 
 def _undisturbed(run: Run, identify: Callable[[Run], Any], load: Callable[[Any], Result]) -> Result:

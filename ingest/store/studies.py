@@ -4,11 +4,12 @@ A study that is to replace another grows as a `LonscapeSuccessor`, whose landsca
 transaction exchanges the two.
 """
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ingest.store import schema
-from ingest.store.connection import Connection, Run
+from ingest.store.connection import Connection, Rows, Run
 from ingest.store.format import take_turn
 from ingest.store.leftovers import retire, sweep
 from ingest.store.names import Holder, find_holders, find_study, taken
@@ -20,15 +21,51 @@ if TYPE_CHECKING:
     from search.network.model import Landscape
 
 _THE_STUDY = "MATCH (study) WHERE elementId(study) = $study"
-_ITS_LANDSCAPES = "(study)-[:HAS_LANDSCAPE]->(landscape)<-[:DESCRIBES]-(:LonscapeRecord)"
+_ITS_LANDSCAPES = "(study)-[:HAS_LANDSCAPE]->(landscape)<-[:DESCRIBES]-(record:LonscapeRecord)"
+# A larger study is shown or hidden in several transactions, so that each fits in the server's memory.
+# It counts as unfinished meanwhile, and each of its landscapes is still whole or absent.
+_NODES_AT_ONCE = 250_000
 
 
-def retire_study(run: Run, name: str, label: str) -> None:
-    """Remove the study or the successor of this name, if there is one, and hide all that it owns."""
+def in_turns(connection: Connection, step: Callable[[Run], bool]) -> None:
+    """Repeat the step, one transaction at a time, until it says that it is done."""
+
+    def turn(run: Run) -> bool:
+        take_turn(run)
+        return step(run)
+
+    while not connection.reliably(lambda: connection.write(turn)):
+        pass
+
+
+def _portion(run: Run, match: str, **parameters: str) -> tuple[Rows, bool]:
+    """As many of the matched landscapes as one transaction can take, and whether that is all of them."""
+    rows = run(
+        f"{match} RETURN elementId(landscape) AS id, landscape.name AS name, record.size AS size",
+        **parameters,
+    )
+    before = itertools.accumulate((row["size"] or 0 for row in rows), initial=0)
+    portion = [row for row, total in zip(rows, before, strict=False) if total < _NODES_AT_ONCE]
+    return portion, len(portion) == len(rows)
+
+
+def retire_study(run: Run, name: str, label: str) -> bool:
+    """Hide what the study or the successor of this name owns, and remove it. Return whether it has gone."""
     study = f"MATCH (study:{label} {{name: $name}})"
-    owned = run(f"{study} MATCH {_ITS_LANDSCAPES} RETURN elementId(landscape) AS id", name=name)
-    retire(run, [row["id"] for row in owned])
-    run(f"{study} DETACH DELETE study", name=name)
+    portion, is_all = _portion(run, f"{study} MATCH {_ITS_LANDSCAPES}", name=name)
+    landscapes = [row["id"] for row in portion]
+    retire(run, landscapes)
+    if is_all:
+        run(f"{study} DETACH DELETE study", name=name)
+    else:
+        run(
+            f"""{study} SET study.complete = false WITH study {schema.EACH_LANDSCAPE}
+            CALL (landscape) {{ MATCH {schema.RUNS} MATCH (node)<-[owns:HAS_RUN]-() DELETE owns }}
+            MATCH (study)-[owns:HAS_LANDSCAPE]->(landscape) DELETE owns""",
+            name=name,
+            landscapes=landscapes,
+        )
+    return is_all
 
 
 class OpenStudy:
@@ -39,26 +76,40 @@ class OpenStudy:
         self._name = name
         self._properties = encode_properties(properties)[0] | {"name": name, "complete": False}
         self._replace = replace
-        connection.reliably(lambda: connection.write(self._open))
+        in_turns(connection, self._open)
 
-    def _open(self, run: Run) -> None:
-        take_turn(run)
+    def _open(self, run: Run) -> bool:
         present = find_study(run, self._name)
         if present and is_equal(present, self._properties):
-            return
-        if not present:
+            return True
+        if present and self._is_empty(run):  # It failed at once, so it has nothing to lose.
+            retire_study(run, self._name, "Study")
+        elif present:
+            require(self._replace, taken("study", self._name))
+        else:
             namesake = find_holders(run, [self._name]).get(self._name)
             require(
                 not namesake, f"{self._name!r} names a landscape. Choose another --name, or delete it first."
             )
-            run("CREATE (:Study $properties)", properties=self._properties)
-            return
-        require(self._replace, taken("study", self._name))
-        if not self._nodes(run):
-            retire_study(run, self._name, "LonscapeSuccessor")
-            run("CREATE (:LonscapeSuccessor $properties)", properties=self._properties)
+        if self._nodes(run):  # an unfinished replacement, which is resumed
+            return True
+        if not retire_study(run, self._name, "LonscapeSuccessor"):
+            return False
+        label = "LonscapeSuccessor" if find_study(run, self._name) else "Study"
+        run(f"CREATE (:{label} $properties)", properties=self._properties)
+        return True
 
-    def _nodes(self, run: Run) -> list[dict]:
+    def _is_empty(self, run: Run) -> bool:
+        return bool(
+            run(
+                """MATCH (study:Study {name: $name, complete: false})
+                WHERE NOT EXISTS { (study)--() } AND NOT EXISTS { (:LonscapeSuccessor {name: $name}) }
+                RETURN true""",
+                name=self._name,
+            )
+        )
+
+    def _nodes(self, run: Run) -> Rows:
         return run(
             """MATCH (study:Study|LonscapeSuccessor {name: $name, fingerprint: $fingerprint})
             RETURN elementId(study) AS id, study:Study AS shown""",
@@ -120,20 +171,21 @@ class OpenStudy:
 
     def finish(self) -> None:
         """Mark the study complete, and only now let it take the place of the one that it replaces."""
-        self._connection.reliably(lambda: self._connection.write(self._finish))
+        in_turns(self._connection, self._finish)
         self._connection.reliably(lambda: sweep(self._connection))
 
-    def _finish(self, run: Run) -> None:
-        take_turn(run)
+    def _finish(self, run: Run) -> bool:
         study, shown = self._locate(run)
-        if not shown:
-            owned = run(
-                f"{_THE_STUDY} MATCH {_ITS_LANDSCAPES} RETURN elementId(landscape) AS id, landscape.name AS name",
-                study=study,
-            )
-            retire(run, [holder.id for holder in self._outsiders(run, [row["name"] for row in owned])])
-            retire_study(run, self._name, "Study")
-            schema.show(run, [row["id"] for row in owned])
-        run(
-            f"{_THE_STUDY} REMOVE study:LonscapeSuccessor SET study:Study, study.complete = true", study=study
+        if not (shown or retire_study(run, self._name, "Study")):
+            return False
+        hidden, is_all = _portion(
+            run, f"{_THE_STUDY} MATCH {_ITS_LANDSCAPES} WHERE NOT landscape:Landscape", study=study
         )
+        retire(run, [holder.id for holder in self._outsiders(run, [row["name"] for row in hidden])])
+        schema.show(run, [row["id"] for row in hidden])
+        run(
+            f"{_THE_STUDY} REMOVE study:LonscapeSuccessor SET study:Study, study.complete = $complete",
+            study=study,
+            complete=is_all,
+        )
+        return is_all

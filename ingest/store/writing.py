@@ -63,10 +63,10 @@ class GraphWriter:
         self.name: str = self.properties["name"]
         self.dataset = None if landscape.dataset is None else Dataset(landscape.dataset)
         frames = {name: frame for name in _LINKS if (frame := getattr(landscape, name)) is not None}
-        nodes = sum(len(frame) for name, frame in frames.items() if name not in EDGE_TYPES)
+        self._nodes = sum(len(frame) for name, frame in frames.items() if name not in EDGE_TYPES)
         require(
-            nodes <= MOST_NODES,
-            f"{self.name} has {nodes:,} solutions and runs, and the store takes {MOST_NODES:,} in one "
+            self._nodes <= MOST_NODES,
+            f"{self.name} has {self._nodes:,} solutions and runs, and the store takes {MOST_NODES:,} in one "
             "landscape. Sample it, or add --no-store to see its metrics alone.",
         )
         self._tables = {name: _Table(name, frame) for name, frame in frames.items()}
@@ -88,7 +88,7 @@ class GraphWriter:
         return run(
             f"""CREATE (:LonscapeRecord{":LonscapeLoose" if writer else ""} $record)
             -[:DESCRIBES]->(landscape $properties) RETURN elementId(landscape) AS id""",
-            record={"types": types, "exact": self._exact, "writer": writer},
+            record={"types": types, "exact": self._exact, "size": self._nodes, "writer": writer},
             properties=self.properties,
         )[0]["id"]
 
@@ -118,8 +118,8 @@ class GraphWriter:
         for rows, columns in optima.batches():
             ids[rows] = run(
                 f"""{THE_LANDSCAPE} {_EACH_ROW}
-                CREATE (landscape)-[:HAS_OPTIMUM]->(node {optima.properties("solution_number: $first + row")}),
-                  (node)-[:IN_BASIN]->(node)
+                CREATE (node {optima.properties("solution_number: $first + row")}),
+                  (landscape)-[:HAS_OPTIMUM]->(node), (node)-[:IN_BASIN]->(node)
                 RETURN collect(elementId(node)) AS ids""",
                 **columns,
                 landscape=landscape,
