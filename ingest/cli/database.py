@@ -30,11 +30,11 @@ def _private_server() -> "PrivateServer":
 
 
 @database_app.command()
-def start() -> None:
+def start(as_json: JsonOption = False) -> None:
     """Start the server now. Any command that needs it does so too."""
     _private_server()
     with opened_store():
-        status()
+        status(as_json)
 
 
 @database_app.command()
