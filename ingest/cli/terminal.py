@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -24,6 +25,9 @@ JsonOption = Annotated[
 # Markup is off because names and formulas are full of square brackets.
 output = Console(markup=False, highlight=False, emoji=False)
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+# A log file cannot redraw bars, so it gets a line this often.
+_LOG_SECONDS = 15
 
 # Text from files and from the store must not steer the terminal.
 _CONTROL_CHARACTERS = {code: "\ufffd" for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}
@@ -91,12 +95,26 @@ class _TerminalProgress(Progress):
             grid.add_row(self._spinner, bar, share, cell(task.description))
         return grid
 
+    def log_until(self, finished: threading.Event) -> None:
+        while not finished.wait(_LOG_SECONDS):
+            parts = [
+                task.description + (f": {task.done / task.total:.0%}" if task.total else "")
+                for task in self.tasks[:2]
+            ]
+            if parts:
+                say("; ".join(parts))
+
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
     progress = _TerminalProgress()
     if not messages.is_terminal:
-        yield progress
+        finished = threading.Event()
+        threading.Thread(target=progress.log_until, args=[finished], daemon=True).start()
+        try:
+            yield progress
+        finally:
+            finished.set()
         return
     with Live(
         get_renderable=progress.bars,
