@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from ingest.exports.markup import DECLARATION, Piece, elements, escaped, typed_texts
@@ -10,7 +9,6 @@ from ingest.exports.tables import edge_table, node_table, property_table
 from search.network.model import Landscape
 
 CREATOR = "lonscape"
-JSON_LIST = "A list in JSON"  # describes such an attribute, since GraphML has no lists
 
 
 def write_graphml(landscape: Landscape, edges: str) -> Iterator[bytes]:
@@ -39,12 +37,9 @@ def _attributes(table: pd.DataFrame, owner: str) -> tuple[str, list[list[Piece]]
     declarations, data = [], []
     for number, (name, column) in enumerate(table.items()):
         kind, texts = typed_texts(column)
-        has_lists = column.dtype == object and any(isinstance(value, list | np.ndarray) for value in column)
-        description = f"<desc>{JSON_LIST}</desc>" if has_lists else ""
         key = f"{owner[0]}{number}"
         declarations.append(
-            f'<key id="{key}" for="{owner}" attr.name="{escaped(name)}" attr.type="{kind}">'
-            f"{description}</key>\n"
+            f'<key id="{key}" for="{owner}" attr.name="{escaped(name)}" attr.type="{kind}"/>\n'
         )
         data.append([f'<data key="{key}">', texts, "</data>"])
     return "".join(declarations), data

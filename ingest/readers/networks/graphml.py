@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ingest.exports.graphml import CREATOR, JSON_LIST
+from ingest.exports.graphml import CREATOR
 from ingest.readers.networks.bundles import File
 from ingest.readers.networks.graph import Listing, assemble
 from ingest.readers.networks.graphml_parser import Document, Elements, Key, parse_graphml
@@ -29,7 +29,7 @@ def read_graphml(file: File, *, maximise: bool) -> Landscape:
     document = parse_graphml(file.content, name)
     require(document.ids, f"{name} has no nodes. Save the network again.")
     about = _Attributes(document, document.graph, "graph", name).everything()
-    about = {title: values.tolist()[0] for title, values in about.items() if values.notna().any()}
+    about = {title: _lists(values).tolist()[0] for title, values in about.items() if values.notna().any()}
     is_ours = about.get("creator") == CREATOR
     of_nodes = _Attributes(document, document.nodes, "node", name)
     of_edges = _Attributes(document, document.edges, "edge", name)
@@ -74,12 +74,15 @@ def _restore(landscape: Landscape, about: dict[str, Any], name: str) -> None:
         bool(about.get("maximise")) == landscape.maximise,
         f"{name} was exported with a fitness to {direction}. Import it with --{direction}.",
     )
-    landscape.properties |= {
-        key: value for key, value in about.items() if key in METRICS or _KEPT_PROPERTIES.fullmatch(key)
-    }
     landscape.properties["source_kind"] = about.get("source_kind", about.get("kind"))
-    if about.get("kind") == "trajectories":
-        landscape.kind = "trajectories"
+    if about.get("nodes") == len(landscape.optima):  # Otherwise they describe a network that has been edited.
+        landscape.properties |= {
+            key: value
+            for key, value in about.items()
+            if (key in METRICS or _KEPT_PROPERTIES.fullmatch(key)) and not isinstance(value, str)
+        }
+        if about.get("kind") == "trajectories":
+            landscape.kind = "trajectories"
     # It marks which solutions were starts, but the file holds only those that are optima.
     landscape.optima = landscape.optima.drop(columns="start", errors="ignore")
 
@@ -125,7 +128,7 @@ class _Attributes:
             if not is_ours and name not in ("key", "name", "label", "kind"):
                 name = f"file_{name}"
             if name not in taken and values.notna().any():
-                columns[name] = values
+                columns[name] = _lists(values) if is_ours and name not in ("key", "label") else values
         return columns
 
     def _texts(self, identifiers: list[str]) -> pd.Series:
@@ -136,8 +139,6 @@ class _Attributes:
         return pd.Series(texts, dtype="str")
 
     def _typed(self, texts: pd.Series, key: Key) -> pd.Series:
-        if key.description == JSON_LIST:
-            return self._lists(texts, key)
         if key.type == "boolean":
             flags = texts.str.strip().str.lower().isin(["true", "1"])
             return flags.astype(object).where(texts.notna(), None) if texts.isna().any() else flags
@@ -155,23 +156,26 @@ class _Attributes:
             row = int((texts.notna() & pd.to_numeric(texts, errors="coerce").isna()).argmax())
             raise self._error(row, texts[row], key, "a number") from None
 
-    def _lists(self, texts: pd.Series, key: Key) -> pd.Series:
-        lists = {}
-        for text in texts.dropna().unique():
-            try:
-                value = json.loads(text)
-            except (ValueError, RecursionError):
-                value = None
-            if not isinstance(value, list) or any(isinstance(item, list | dict | None) for item in value):
-                raise self._error(int(texts.eq(text).argmax()), text, key, "a flat list in JSON")
-            lists[text] = value
-        return pd.Series([lists.get(text) for text in texts.tolist()], dtype=object)
-
     def _error(self, row: int, text: str, key: Key, expected: str) -> LonscapeError:
         return LonscapeError(
             f"{self._file}, line {self._elements.lines[row]}: {key.name} is {str(text)[:60]!r}, "
             f"which is not {expected}. Correct it."
         )
+
+
+def _lists(values: pd.Series) -> pd.Series:
+    """GraphML has no lists, so our exports hold them as JSON. Any other column is returned as it is."""
+    if values.dtype != "str":
+        return values
+    lists = {}
+    for text in values.dropna().unique():
+        try:
+            lists[text] = value = json.loads(text)
+        except (ValueError, RecursionError):
+            return values
+        if not isinstance(value, list) or any(isinstance(item, list | dict | None) for item in value):
+            return values
+    return pd.Series([lists.get(text) for text in values.tolist()], dtype=object)
 
 
 def _plain(name: str) -> str:

@@ -19,7 +19,6 @@ class Key:
     type: str
     owner: str  # node, edge, graph or all
     default: str | None = None
-    description: str = ""
 
 
 @dataclass
@@ -111,8 +110,6 @@ def parse_graphml(content: bytes, name: str) -> Document:
             owner = document.graph
         elif tag == "default":
             key.default = "".join(text)
-        elif tag == "desc" and not document.graph.lines:
-            key.description = "".join(text)
 
     def refuse_declaration(*_: object) -> None:
         raise refusal("XML entities and attribute lists are not read. Remove the DOCTYPE declaration.")

@@ -19,6 +19,8 @@ from search.errors import LonscapeError, require
 from search.network.model import Landscape
 from search.network.sampling import find_hits
 
+_GZIP = b"\x1f\x8b"
+
 
 @dataclass
 class Imported:
@@ -63,6 +65,10 @@ def _read_bundle(bundle: Bundle, options: Options) -> Iterator[Imported]:
     for file in bundle.files:
         if id(file) in paired:
             continue
+        require(
+            not file.content.startswith(_GZIP),
+            f"{file.path.name} is compressed, or is R's own format. Unpack it, or save it as GraphML.",
+        )
         if file.path.suffix.lower() == ".graphml" or is_xml(file.content):
             landscape = _with_options(read_graphml(file, maximise=options.maximise), options)
             yield Imported(file.path.stem, "graphml", [file], landscape, bundle.place)

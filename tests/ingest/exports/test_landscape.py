@@ -65,6 +65,20 @@ def test_reading_back_measures_the_network_again(nk, tmp_path):
         interface.network(tmp_path / "out.graphml", maximise=False)
 
 
+def test_an_export_that_igraph_has_saved_again_still_reads(tmp_path):
+    original, file = KINDS["trajectories"](), tmp_path / "out.graphml"
+    original.export(file)
+    graph = igraph.Graph.Read_GraphML(str(file))
+    graph.write_graphml(str(file))
+    again = interface.network(file, maximise=False)
+    assert again.metrics["algorithms"] == ["A", "B"]
+    assert again.optima["algorithms"].equals(original.optima["algorithms"])
+    graph.delete_vertices([1])
+    graph.write_graphml(str(file))
+    edited = interface.network(file, maximise=False).metrics
+    assert (edited["kind"], edited["nodes"], "shared_nodes" in edited) == ("network", 5, False)
+
+
 @pytest.mark.parametrize("file", ["out.csv", "out.zip"])
 def test_tables_read_back_as_the_same_network(nk, tmp_path, file):
     export_files(nk, tmp_path / file)

@@ -1,11 +1,15 @@
 """Search logs and trajectories."""
 
+import gzip
 import io
 import itertools
 import zipfile
+from collections import Counter
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ingest.readers.networks.options import Options
 from ingest.readers.networks.reading import read_networks
@@ -87,6 +91,19 @@ def test_every_shape_of_a_log_gives_the_same_escape_edges(files):
     assert edges_of(landscape) == EDGES
     assert dict(landscape.optima[["key", "fitness"]].to_numpy()) == FITNESS
     assert landscape.transitions.empty
+
+
+SOLUTIONS = st.text("01", min_size=1, max_size=6) | st.text("0123456789abcdefNA_-", min_size=1, max_size=4)
+VISITED = st.tuples(st.integers(-999, 10**9) | st.floats(-1e30, 1e30), SOLUTIONS)
+
+
+@given(st.lists(st.tuples(VISITED, VISITED), min_size=1, max_size=9), st.sampled_from([" ", "\t", ",", ";"]))
+def test_any_log_has_the_edges_and_fitness_that_counting_its_lines_gives(lines, separator):
+    text = "\n".join(separator.join(map(str, [*first, *second])) for first, second in lines)
+    [landscape] = read({"run1.dat": text})
+    assert edges_of(landscape) == Counter((first[1], second[1]) for first, second in lines)
+    best = {key: fitness for fitness, key in sorted(itertools.chain(*lines), reverse=True)}
+    assert dict(landscape.optima[["key", "fitness"]].to_numpy()) == best
 
 
 def test_a_log_warns_of_optima_that_were_never_perturbed():
@@ -243,6 +260,7 @@ def test_a_fault_in_an_archive_names_the_archive_too():
     ("files", "cause"),
     [
         ({"table.csv": "genotype,fitness\n00,1\n01,2\n"}, "lonscape ingest table"),
+        ({"lon.RData": gzip.compress(b"RDX3")}, "save it as GraphML"),
         ({"empty.txt": ""}, "Left out empty.txt"),
         ({"broken.zip": b"PK\3\4 no more"}, "damaged"),
         ({"x.txt": "".join(f"1,{step},0.{step},0.5,0.25\n" for step in range(12))}, "decimal numbers"),
