@@ -93,9 +93,8 @@ def time_table(runs: int) -> None:
     seconds = time.perf_counter() - started
     batches = json.loads(printed.stdout)
     evaluations = sum(batch["evaluations"] for batch in batches)
-    print(
-        f"lonscape {' '.join(arguments)}: {len(batches)} batches, {evaluations:,} evaluations, {seconds:.1f} s"
-    )
+    print(f"\nlonscape {' '.join(arguments)}")
+    print(f"{len(batches)} batches, {evaluations:,} evaluations, {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -60,7 +60,7 @@ def dagp(
     problems: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="\\[ID]...", help="Catalogue ids, suites, or your stored problems.", show_default="paper"
+            metavar="ID", help="Catalogue ids, suites, or your stored problems.", show_default="paper"
         ),
     ] = None,
     quick: Annotated[

@@ -44,7 +44,7 @@ def sign_test(first: np.ndarray, second: np.ndarray) -> SignTest:
 
 
 def signed_rank_p_value(changes: np.ndarray) -> float:
-    """Wilcoxon's two-sided test, exact with ties too. SciPy tries every sign for those, which takes seconds."""
+    """Wilcoxon's two-sided test, exact with ties too. For those SciPy takes seconds, trying every sign."""
     from scipy.stats import rankdata  # slow to import, and the explorer needs only the intervals
 
     changes = changes[changes != 0]

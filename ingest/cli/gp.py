@@ -19,19 +19,12 @@ _MOST_EXPRESSIONS = 4
 
 def _print_batches(plan: "Plan", batches: list[dict[str, Any]]) -> None:
     print_table(
-        [
-            "problem",
-            "scaling",
-            "runs",
-            "hits",
-            "evaluations to a hit",
-            "median error",
-            "best error",
-            "mean size",
-        ],
+        ["problem", "scaling", "hits", "to a hit", "median error", "best error", "mean size"],
         [
             [
-                *(batch[key] for key in ("problem", "scaling", "runs", "successes")),
+                batch.get("source_landscape", batch["problem"]),
+                batch["scaling"],
+                f"{batch['successes']}/{batch['runs']}",
                 round(batch["evaluations_to_hit"]) if batch["successes"] else None,
                 *(batch.get(key) for key in ("median_error", "best_fitness")),
                 round(batch["mean_size"]),
@@ -45,7 +38,7 @@ def _print_batches(plan: "Plan", batches: list[dict[str, Any]]) -> None:
             line = f"\n{batch['name']}: {best} is {batch['columns'][-1]} = {batch['best_expression']}"
             output.print(cell(line), soft_wrap=True)
     study = f"Study {plan.study.name}. " if plan.study else ""
-    say(f"{study}Evaluations to a hit are those of all runs, divided by the runs that hit.", "dim")
+    say(f"{study}To a hit: the evaluations of all runs, divided by the runs that hit.", "dim")
 
 
 @ingest_command("gp", present=_print_batches)

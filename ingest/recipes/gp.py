@@ -17,6 +17,8 @@ from search.work import Workers
 
 _SCALINGS = {"none": (False,), "linear": (True,), "both": (False, True)}
 _MOST_NAMED = 3
+_MANY_ROWS = 5_000
+_DESCRIPTION = ["problem", "title", "formula", "source_file"]
 _TRIGONOMETRY = re.compile(r"(sin|cos|tan)\(")
 # Default names use the words of the command line.
 _NAME_KEYS = {"budget": "evaluations", "function_set": "functions", "mutation_rate": "mutation-rate"}
@@ -66,7 +68,8 @@ def plan_gp(
     require(ids or stored, "Name an equation from `lonscape catalogue`, a suite, or a stored landscape.")
     require(
         ids or (seed, rows) == (0, DEFAULT_ROWS),
-        "--seed and --rows sample catalogue equations, and a stored problem has its rows. Leave them out.",
+        "--seed and --rows sample catalogue equations, and a stored problem has its rows. "
+        "Leave them out, or ingest the problem again with them.",
     )
     require(rows >= 4, f"--rows must be at least 4, not {rows}: almost anything fits fewer.")
     check_size(rows=rows)
@@ -90,7 +93,13 @@ def plan_gp(
         for subject in subjects
         for batch in batches
     ]
-    return Plan(recipes, Study(name, chosen | {"kind": "gp", "algorithms": ["gp"], "problems": names}))
+    notes = [
+        f"{problem} has {each.properties['rows']:,} rows, and GP's time grows in step with them. "
+        "For a quicker answer, ingest it again with --rows."
+        for problem, each in stored.items()
+        if each.properties["rows"] > _MANY_ROWS
+    ]
+    return Plan(recipes, Study(name, chosen | {"kind": "gp", "algorithms": ["gp"], "problems": names}), notes)
 
 
 def further_equations() -> list[str]:
@@ -123,7 +132,8 @@ def _stored(landscape: Landscape, *, linear: bool) -> _Subject:
         )
     problem = Problem.from_stored(stored, landscape.dataset)
     problem.check(linear=linear)
-    settings = {key: stored[key] for key in ("problem", "title", "formula", "source_file") if key in stored}
+    settings = {key: stored[key] for key in _DESCRIPTION if key in stored}
+    settings["source_landscape"] = stored["name"]
     content = digest(problem.properties(), problem.inputs, problem.outputs)
     return _Subject(stored["name"], settings, content, lambda: problem)
 

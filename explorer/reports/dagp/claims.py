@@ -48,7 +48,7 @@ def verdicts(results: Results, further: Results | None) -> Verdicts:
     ]
     claims.sort(key=lambda claim: claim.verdict is Verdict.UNTESTED)
     caption = (
-        f"Judged on the rows of seed {results.seed}, with the settings above. A claim holds in part when "
+        f"Judged on the rows of seed {results.seed}. A claim holds in part when "
         "some of its test passes. Claims that name no equation are judged on all the equations of this "
         "report."
     )

@@ -19,26 +19,48 @@ _SOURCE = (
     "ignores units. We have the paper's prose but not its tables or code, so its suite of 27 equations is "
     "a reconstruction, and the details that the prose leaves open are our readings."
 )
+_SEARCH_SETTINGS = {
+    "max_starts": "Most starts",
+    "max_exponent": "Largest exponent",
+    "integers": "Integers",
+    "max_size": "Size limit",
+    "moves": "Moves",
+    "replace_root": "Replacement at the root",
+    "budget": "Budget of descended edges",
+}
+_GP_SETTINGS = {
+    "runs": "GP runs",
+    "budget": "GP budget",
+    "function_set": "GP functions",
+    "population": "GP population",
+}
 
 
 def dagp_report(results: Results, further: Results | None) -> Report:
     evaluations: list[Block] = [
         figures.evaluations_figure(results),
         tables.evaluations_table(results),
+        *tables.as_stored_tables(results),
         tables.hits_table(results),
     ]
     sections = [
         Section("Verdicts", [_SOURCE, verdicts(results, further)]),
         Section("Equations", [tables.equations_table(results), *tables.unsearchable_tables(results)]),
         Section("Evaluations", evaluations),
-        Section("Metrics", [tables.metrics_table(results, rule) for rule in EDGE_RULES]),
-        Section("Drawings", [figures.drawings_gallery(results, rule) for rule in EDGE_RULES]),
-        Section("Distributions", [figures.distributions_gallery(results, rule) for rule in EDGE_RULES]),
-        Section("Repeats", _repeats(results)),
+        *(_network_sections(results) if len(results.networks) else []),
         *([Section("Further study", _further(further))] if further else []),
     ]
     title = "Dimensionally-aware search against genetic programming"
     return Report("dagp", title, _solved(results), _settings(results), sections)
+
+
+def _network_sections(results: Results) -> list[Section]:
+    return [
+        Section("Metrics", [tables.metrics_table(results, rule) for rule in EDGE_RULES]),
+        Section("Drawings", [figures.drawings_gallery(results, rule) for rule in EDGE_RULES]),
+        Section("Distributions", [figures.distributions_gallery(results, rule) for rule in EDGE_RULES]),
+        Section("Repeats", _repeats(results)),
+    ]
 
 
 def _solved(results: Results) -> str:
@@ -51,23 +73,12 @@ def _solved(results: Results) -> str:
 
 
 def _settings(results: Results) -> dict[str, Any]:
-    search, gp = results.of("descended").iloc[0], results.gp.iloc[0]
-    return {
-        "Seed": str(results.seed),
-        "Seeds with repeats": results.networks["seed"].nunique(),
-        "Rows": sorted(set(results.gp["rows"].tolist())),
-        "Most starts": search["max_starts"],
-        "Exponents": f"±{search['max_exponent']}",
-        "Integers": search["integers"],
-        "Size limit": search["max_size"],
-        "Moves": search["moves"],
-        "Replacement at the root": search["replace_root"],
-        "Budget of descended edges": search["budget"],
-        "GP runs": gp["runs"],
-        "GP budget": gp["budget"],
-        "GP functions": gp["function_set"],
-        "GP population": gp["population"],
-    }
+    settings = {"Seed": str(results.seed), "Rows": sorted(set(results.gp["rows"].tolist()))}
+    if len(results.networks):
+        search = results.of("descended").iloc[0]
+        settings["Seeds"] = results.networks["seed"].nunique()
+        settings |= {title: search[name] for name, title in _SEARCH_SETTINGS.items()}
+    return settings | {title: results.gp[name].iloc[0] for name, title in _GP_SETTINGS.items()}
 
 
 def _repeats(results: Results) -> list[Block]:

@@ -1,7 +1,7 @@
 """Computes what a report lacks, and reads all that it needs from the store."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ from explorer.reports.dagp.scope import Problem, Scope
 from explorer.reports.supply import Supply
 from ingest.plan import Plan, Recipe
 from ingest.store import views
-from search.errors import require
 from search.network.model import Landscape, Properties
 from search.symbolic.dagp.settings import EDGE_RULES
 from search.symbolic.scoring import HIT_ERROR
@@ -24,10 +23,11 @@ DISTRIBUTED = ["nodes", "edges", "clustering", "random_clustering", "path_length
 MOST_DRAWN_OPTIMA, MOST_DRAWN_EDGES = 600, 2000
 
 _OPTIMUM_COLUMNS = ["label", "fitness", "mse", "hit", "basin_size", "x", "y"]
-# The store leaves out a property that has no value, so a column may be missing altogether.
-_OPTIONAL = [
-    *("evaluations_to_hit", "path_length", "edge_coverage", "outside_share", "best_fitness"),
-    *("title", "formula", "source_file"),
+# The store leaves out a property that has no value, and there may be no network at all.
+_ALWAYS = [
+    *("equation", "scaling", "edge_rule", "seed", "family", "title", "formula", "source_file", "sampled"),
+    *("starts", "sample_population", "nodes", "path_length", "edge_coverage", "outside_share"),
+    *("evaluations_to_hit", "hits", "hits_by_mse", "best_fitness", "best_expression"),
 ]
 
 
@@ -46,6 +46,7 @@ class Results:
     gp: pd.DataFrame
     unsearchable: dict[str, str]  # by equation, why the local search has no start
     drawings: dict[str, Drawing]  # by the name of a landscape
+    own: Sequence[Properties] = ()  # the user's landscapes that the problems came from
 
     def of(self, rule: str = "visited", seed: int | None = None) -> pd.DataFrame:
         chosen = self.networks["seed"] == (self.seed if seed is None else seed)
@@ -86,7 +87,6 @@ def _gather(scope: Scope, equations: Mapping[str, Problem], supply: Supply, *, f
         outcome = supply.obtain(plan, f"{stage}DAGP with {rule} edges")
         rows += [each | {"equation": wanted[each["name"]][0]} for each in outcome.landscapes]
         unsearchable |= {wanted[name][0]: reason for name, reason in outcome.skipped.items()}
-    require(rows, "\n".join(f"{equation}: {reason}" for equation, reason in unsearchable.items()))
 
     shown = [row for row in rows if row["seed"] == scope.seeds[0]]
     drawings = {}
@@ -99,14 +99,13 @@ def _gather(scope: Scope, equations: Mapping[str, Problem], supply: Supply, *, f
             task.done += 1
     searched = {row["equation"]: row["name"] for row in shown if row["edge_rule"] == "visited"}
     gp = _gp(scope, equations, searched, supply, stage)
-    networks = _complete(comparison_table(rows))
-    return Results(list(equations), scope.seeds[0], networks, _complete(gp), unsearchable, drawings)
+    networks = _complete(comparison_table(rows) if rows else pd.DataFrame())
+    own = [each.properties for each in equations.values() if isinstance(each, Landscape)]
+    return Results(list(equations), scope.seeds[0], networks, _complete(gp), unsearchable, drawings, own)
 
 
 def _complete(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(
-        **{name: np.nan for name in _OPTIONAL if name not in table or table[name].isna().all()}
-    )
+    return table.assign(**{name: np.nan for name in _ALWAYS if name not in table or table[name].isna().all()})
 
 
 def _stored_repeats(

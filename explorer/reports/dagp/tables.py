@@ -73,7 +73,8 @@ def equations_table(results: Results, name: str = "equations") -> Table:
 def evaluations_table(results: Results, name: str = "evaluations") -> Table:
     dagp = results.by_scaling(results.of(), "evaluations_to_hit")
     gp, successes = (results.by_scaling(results.gp, column) for column in ("evaluations_to_hit", "successes"))
-    columns, headings = {}, {"equation": "Equation"}
+    columns: dict[str, pd.Series] = {}
+    headings = {"equation": "Equation"}
     for scaling, words in SCALINGS.items():
         columns |= {
             f"dagp_{scaling}": dagp[scaling],
@@ -153,3 +154,22 @@ def unsearchable_tables(results: Results, name: str = "unsearchable") -> list[Ta
     headings = {"equation": "Equation", "reason": "Reason"}
     title, caption = "Equations on which DAGP has no start", "They count as not solved by DAGP."
     return [Table(name, title, rows, caption, headings, folded=True)] if len(rows) else []
+
+
+def as_stored_tables(results: Results) -> list[Table]:
+    headings = {
+        "name": "Landscape",
+        "operators": "Operators",
+        "scaling": "Scaling",
+        "evaluations_to_hit": "Evaluations to a hit",
+        "best_fitness": "Error",
+        "nodes": "Optima",
+        "hits": "Hits",
+        "sampled": "Sampled",
+        "law": "Law",
+    }
+    rows = pd.DataFrame(results.own).reindex(columns=[*headings, "best_expression"])
+    caption = (
+        "The landscapes that you stored. Everywhere else in this report, DAGP has the paper's operators."
+    )
+    return [Table("as-stored", "Your own searches", rows, caption, headings)] if len(rows) else []

@@ -25,7 +25,7 @@ class Evaluator(NamedTuple):
     variables: int
     ring: int  # a power of two
     lifetime: int  # how many of the newest rows are safe from being overwritten by the next tree
-    index: np.ndarray  # by a key's low bits, the last such subtree and its serial number
+    recent: np.ndarray  # by a key's low bits, the last such subtree and its serial number
     computed: np.ndarray  # one number: the serial number of the next subtree
     places: np.ndarray  # the row of values of each node in the current tree
     pending: np.ndarray
@@ -42,23 +42,23 @@ def evaluator_for(inputs: np.ndarray, depth: int) -> Evaluator:
     aligned = memory[-memory.ctypes.data // memory.itemsize % _VECTOR :][: len(memory) - _VECTOR]
     values = aligned.reshape(variables + ring, -1)
     values[:variables] = padded
-    index = np.zeros(4 * ring, _ENTRY)
+    recent = np.zeros(4 * ring, _ENTRY)
     places, pending = np.empty((2, largest_size(depth)), np.int64)
-    # Serial numbers start so high that the index's empty entries have expired.
+    # Serial numbers start so high that the empty entries of `recent` have expired.
     return Evaluator(
-        values, rows, variables, ring, ring - most_functions, index, np.array([ring]), places, pending
+        values, rows, variables, ring, ring - most_functions, recent, np.array([ring]), places, pending
     )
 
 
 @borrowing_kernel
 def predict(tree: np.ndarray, evaluator: Evaluator) -> int:
     """Which row of `values` now holds the tree's. Where a subtree is not finite, neither is the tree."""
-    values, index, places, pending = evaluator.values, evaluator.index, evaluator.places, evaluator.pending
-    serial, slot_mask, ring_mask = evaluator.computed[0], np.uint64(len(index) - 1), evaluator.ring - 1
+    values, recent, places, pending = evaluator.values, evaluator.recent, evaluator.places, evaluator.pending
+    serial, slot_mask, ring_mask = evaluator.computed[0], np.uint64(len(recent) - 1), evaluator.ring - 1
     point = waiting = 0
     while point < tree[0]["size"]:
         node = tree[point]
-        entry = index[node["key"] & slot_mask]
+        entry = recent[node["key"] & slot_mask]
         if node["size"] == 1:
             places[point] = node["token"] - FIRST_VARIABLE
             point += 1
@@ -78,7 +78,7 @@ def predict(tree: np.ndarray, evaluator: Evaluator) -> int:
         else:
             right = values[places[point + 1 + tree[point + 1]["size"]]]
             _combine(node["token"], left, right, values[places[point]])
-        entry = index[node["key"] & slot_mask]
+        entry = recent[node["key"] & slot_mask]
         entry["key"], entry["serial"] = node["key"], serial
         serial += 1
     evaluator.computed[0] = serial

@@ -75,4 +75,5 @@ def grow(tree: np.ndarray, start: int, height: int, functions_until: int, breede
 def ramped_tree(tree: np.ndarray, member: int, breeder: Breeder) -> None:
     """Ramped half-and-half: members take the heights in turn, one full and one grown for each."""
     height = _SHALLOWEST_RAMP + member // 2 % (breeder.depth - _SHALLOWEST_RAMP + 1)
-    grow(tree, np.int64(0), height, height if member % 2 else 1, breeder)
+    start = int(np.int64(0))  # a literal would have `grow` compiled once more
+    grow(tree, start, height, height if member % 2 else 1, breeder)

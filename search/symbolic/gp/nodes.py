@@ -21,7 +21,7 @@ def largest_size(depth: int) -> int:
     return 2 ** (depth + 1) - 1
 
 
-def tree_of(tokens: Sequence[int], depth: int) -> np.ndarray:
+def tree_of(tokens: Sequence[int] | np.ndarray, depth: int) -> np.ndarray:
     tree = np.zeros(largest_size(depth), NODE)
     tree["token"][: len(tokens)] = tokens
     describe_all(tree, 0, len(tokens))

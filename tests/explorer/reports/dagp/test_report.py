@@ -76,6 +76,7 @@ def test_an_own_formula_is_repeated_on_fresh_rows_and_gp_gets_the_same(report, l
     table = report("<b>mean</b>", "--seed", "1..2")
     repeats = table("every-repeat")
     assert set(repeats["equation"]) == {"<b>mean</b>"}
+    assert table("as-stored")["name"].tolist() == ["<b>mean</b>"]
     assert repeats["best_fitness"].nunique() == 4
     batch = next(each for each in store.list_landscapes() if each["kind"] == "gp")
     assert store.load_dataset(batch["name"]).equals(store.load_dataset(repeats["name"][0]))
@@ -92,6 +93,13 @@ def test_measurements_are_not_repeated_on_the_same_rows(report, lonscape, tmp_pa
     assert table("metrics-visited")["scaling"].tolist() == ["linear"]
     assert table("evaluations")["dagp_linear"].notna().all()
     assert not (tmp_path / "out" / "dagp-repeats.csv").exists()
+
+
+def test_gp_is_reported_even_if_dagp_cannot_start(report, tmp_path):
+    table = report("I.47.23")
+    assert table("evaluations")[["gp_none_successes", "remark"]].values.tolist() == [[0, "DAGP has no start"]]
+    assert set(table("verdicts")["verdict"]) == {"not tested"}
+    assert not (tmp_path / "out" / "dagp-metrics-visited.csv").exists()
 
 
 def test_what_the_paper_fixed_can_be_varied(report):
