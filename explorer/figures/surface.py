@@ -75,12 +75,11 @@ def run_figure(trajectory: Trajectory) -> go.Figure:
             line={"color": COLOURS[2], "dash": "dot", "width": 1},
         ),
     ]
-    axes = {
-        "xaxis": {"title": "evaluations", "dtick": 1, "exponentformat": "SI"},
-        "yaxis": {"title": "error"},
-    }
     return themed(
-        go.Figure(traces), height=240, **{key: axis | {"type": "log"} for key, axis in axes.items()}
+        go.Figure(traces),
+        height=240,
+        xaxis={"title": "evaluations", "type": "log", "dtick": 1, "exponentformat": "SI"},
+        yaxis={"title": "error", "type": "log", "minorloglabels": "complete"},
     )
 
 

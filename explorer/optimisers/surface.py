@@ -1,7 +1,9 @@
 """A landscape made live from sliders, and the drawing of any landscape with a run on it."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -13,8 +15,9 @@ from explorer.shell.charts import chart
 from explorer.wording import count, number
 from search.continuous.analysis.traps import PLATEAU_ERROR
 from search.continuous.basins import basins_of
-from search.continuous.characteristics import Characteristics
+from search.continuous.characteristics import Characteristics, spoken
 from search.continuous.gaussians import Gaussians, generate
+from search.continuous.limits import SEEDS, Limits
 from search.continuous.optimisers.catalogue import PRESETS, TITLES, built_in
 from search.continuous.optimisers.trial import SUCCESS_ERROR
 from search.continuous.runs import Contest, Trajectory
@@ -22,11 +25,11 @@ from search.continuous.slices import Slice, slice_through
 
 _BUDGET = 20_000
 _SLIDERS = {
-    "local_optima": ("Local optima", 0, 30, 1, "Peaks beside the global one. Some may lie hidden."),
-    "ratio": ("Ratio", 0.05, 1.0, 0.05, "The most that a local peak's height can be."),
-    "dimension": ("Dimension", 1, 10, 1, "Above two, you see a slice."),
-    "boundary": ("Boundary", 5.0, 100.0, 5.0, "The box is 0 to this on every axis."),
-    "smoothness": ("Smoothness", 1.0, 100.0, 1.0, "The higher, the narrower the peaks."),
+    "local_optima": (0, 30, 1, "Peaks beside the global one. Some may lie hidden."),
+    "ratio": (0.05, 1.0, 0.05, "The most that a local peak's height can be."),
+    "dimension": (1, 10, 1, "Above two, you see a slice."),
+    "boundary": (5.0, 100.0, 5.0, "The box is 0 to this on every axis."),
+    "smoothness": (1.0, 100.0, 1.0, "The higher, the narrower the peaks."),
 }
 
 landscape_of = functools.lru_cache(maxsize=16)(generate)
@@ -35,28 +38,36 @@ landscape_of = functools.lru_cache(maxsize=16)(generate)
 def live_surface() -> None:
     controls, picture = st.columns([1, 4], gap="medium")
     with controls:
-        usual = asdict(Characteristics())
-        characteristics = Characteristics(
-            **{
-                key: st.slider(
-                    label, low, high, usual[key], step, "%g", help=note, key=key, bind="query-params"
-                )
-                for key, (label, low, high, step, note) in _SLIDERS.items()
-            }
-        )
-        seed = st.number_input(
-            "Instance", 0, 10**6, key="seed", bind="query-params", help="The landscape's seed."
-        )
+        usual, chosen = asdict(Characteristics()), {}
+        for key, (low, high, step, note) in _SLIDERS.items():
+            chosen[key] = _number(st.slider, key, Limits(low, high), usual[key], step=step, help=note)
+        characteristics = Characteristics(**chosen)
+        seed = _number(st.number_input, "instance", SEEDS, 0, help="The landscape's seed.")
         titles = TITLES | {"none": "none"}
         algorithm = address.choose(st.selectbox, "Optimiser", titles, key="optimiser", default="pso")
         with st.container(horizontal=True):
             preset = address.choose(st.selectbox, "Preset", list(PRESETS), key="preset", help=PRESET_HELP)
-            run = st.number_input("Run", 0, 10**6, key="run", bind="query-params", help="The run's seed.")
+            run = _number(st.number_input, "run", SEEDS, 0, help="The run's seed.")
     with picture:
         gaussians = landscape_of(characteristics, seed)
         with st.spinner("Compiling for this processor. That happens once."):
             trajectory = None if algorithm == "none" else _run(gaussians, seed, algorithm, preset, run)
         show_surface(gaussians, trajectory)
+
+
+def _number(widget: Callable[..., Any], key: str, limits: Limits, default: float, **settings: Any) -> Any:
+    """Show a slider or a number box whose value is `?key=`."""
+    state = f"address-{key}"
+    st.session_state[state] = default
+    with text.showing_errors():
+        st.session_state[state] = limits.check(key, st.query_params.get(key, default))
+
+    def changed() -> None:
+        address.remember(**{key: f"{st.session_state[state]:.15g}"})
+
+    style = "%g" if isinstance(default, float) else "%d"
+    label = spoken(key).capitalize()
+    return widget(label, limits.low, limits.high, format=style, key=state, on_change=changed, **settings)
 
 
 @functools.lru_cache(maxsize=16)
@@ -98,8 +109,8 @@ def show_surface(gaussians: Gaussians, trajectory: Trajectory | None) -> None:
 def _up_to_chosen_evaluation(trajectory: Trajectory) -> Trajectory:
     total = len(trajectory.errors)
     # Most of what happens in a run happens early.
-    stops = sorted({int(float(f"{stop:.2g}")) for stop in np.geomspace(1, total, 40)[:-1]} - {total})
-    stops = [stop for stop in stops if stop < total]
+    rounded = {int(float(f"{stop:.2g}")) for stop in np.geomspace(1, total, 40)}
+    stops = sorted(stop for stop in rounded if stop < total)
     if not stops:
         return trajectory
     last = st.select_slider("Evaluations shown", [*stops, total], total, format_func="{:,}".format)
@@ -109,7 +120,7 @@ def _up_to_chosen_evaluation(trajectory: Trajectory) -> Trajectory:
 def _chosen_slice(gaussians: Gaussians, trajectory: Trajectory | None) -> Slice:
     point, axes = gaussians.means[0], tuple(range(gaussians.dimension))
     if gaussians.dimension > 2:
-        name = {"format_func": lambda axis: f"x{axis + 1}", "width": 90}
+        name: dict[str, Any] = {"format_func": lambda axis: f"x{axis + 1}", "width": 90}
         across = st.selectbox("Across", axes, **name)
         axes = (across, st.selectbox("Up", [axis for axis in axes if axis != across], **name))
         places = [*(["the run's best point"] if trajectory else []), "the global optimum"]

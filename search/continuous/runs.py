@@ -37,7 +37,8 @@ class Contest:
 
     def runs(self, optimisers: Sequence[Optimiser], count: int, workers: Workers = SERIAL) -> pd.DataFrame:
         """A row for each optimiser and each seed below `count`."""
-        names, seeds, finished = [], [], []
+        names, seeds = [], []
+        finished: list[tuple[np.ndarray, ...]] = []
         # Users' own go first, so that a fault in one shows at once.
         for holds_gil in (True, False):
             size = max(1, _EVALUATIONS_PER_ITEM[holds_gil] // self.budget)

@@ -1,5 +1,6 @@
 """A line or a plane through a Max-Set of Gaussians, on a grid that can be drawn."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +29,7 @@ def slice_through(gaussians: Gaussians, point: np.ndarray, axes: tuple[int, ...]
     ticks = np.linspace(0.0, gaussians.boundary, round(count ** (1 / len(axes))))
     grid = np.stack(np.meshgrid(*[ticks] * len(axes)), axis=-1)
     shape = grid.shape[:-1]
-    points = np.tile(point, (np.prod(shape), 1))
+    points = np.tile(point, (math.prod(shape), 1))
     points[:, axes] = grid.reshape(-1, len(axes))
     peaks = visible_peaks(gaussians)
     places = np.zeros(len(gaussians.heights), np.int64)

@@ -16,6 +16,8 @@ def traces(tab, key):
 
 def test_the_surface_follows_its_sliders_and_a_study_starts_from_the_page(tab, store):
     carry_out(plan_msg(), store)
+    # Compiling here spares the page a wait that the test could mistake for a hang.
+    carry_out(plan_study(sweeps="ratio=0.5", instances=1, runs=1, evaluations=50), None)
     tab.open("optimisers")
     tab.sees("This landscape has 4 optima. The run")
     assert traces(tab, "basins") == ["heatmap", "evaluated", "best so far", "best", "optima"]

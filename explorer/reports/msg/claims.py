@@ -1,6 +1,7 @@
 """The claims of Crossley, Nisbet and Amos, each with a test that does not depend on our results."""
 
 from collections.abc import Callable, Iterator
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -186,10 +187,8 @@ def judge(runs: pd.DataFrame) -> dict[str, list[Claim]]:
         title = f"{number}. {topic}"
         if evidence.covers(sweeps):
             topics[title] = [
-                Claim(f"{number}{letter}. {statement}", test, measured, Verdict.of(*passed))
-                for letter, (statement, (test, measured, passed)) in zip(
-                    "abcdef", findings(evidence), strict=False
-                )
+                finding.claim(f"{number}{ascii_lowercase[place]}. {statement}")
+                for place, (statement, finding) in enumerate(findings(evidence))
             ]
         else:
             needs = f"Needs all eight optimisers at the paper's values of {', '.join(sweeps)}."
@@ -198,5 +197,6 @@ def judge(runs: pd.DataFrame) -> dict[str, list[Claim]]:
 
 
 def overall(claims: list[Claim]) -> Verdict:
-    verdicts = {claim.verdict for claim in claims}
+    """The verdict on a topic, from those of its claims that are settled."""
+    verdicts = {claim.verdict for claim in claims} - {Verdict.OPEN} or {Verdict.OPEN}
     return verdicts.pop() if len(verdicts) == 1 else Verdict.PARTLY

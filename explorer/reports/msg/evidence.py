@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from explorer.reports.document import Claim, Verdict
 from explorer.wording import number
 from search.continuous.analysis.summary import resilience, summarise, trends
 from search.continuous.characteristics import SWEEPS
@@ -16,6 +17,12 @@ class Finding(NamedTuple):
     test: str
     measured: str
     passed: Sequence[bool]  # for each part of the claim
+    settled: bool = True  # False if the data can tell neither way
+
+    def claim(self, statement: str) -> Claim:
+        return Claim(
+            statement, self.test, self.measured, Verdict.of(*self.passed) if self.settled else Verdict.OPEN
+        )
 
 
 class Evidence:
@@ -47,6 +54,7 @@ class Evidence:
 
     def trend(self, sweep: str, measure: str, algorithms: Sequence[str], *, rises: bool) -> Finding:
         slopes = trends(self._runs[sweep], measure).loc[list(algorithms)]
+        up, down = slopes["slope_low"] > 0, slopes["slope_high"] < 0
         subject = "error" if measure == "error" else "the success rate"
         return Finding(
             f"The 95% interval of the slope of {subject} lies {'above' if rises else 'below'} 0.",
@@ -54,7 +62,8 @@ class Evidence:
                 f"{name} {slope:+.2g} ({number(low, 2)} to {number(high, 2)})"
                 for name, slope, low, high in slopes.itertuples()
             ),
-            list(slopes["slope_low"] > 0 if rises else slopes["slope_high"] < 0),
+            list(up if rises else down),
+            (up | down).any(),
         )
 
 

@@ -1,5 +1,6 @@
 """Gathers the studies of a report, and lays out what each one shows."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,7 +30,7 @@ _DIFFERING = [setting.partition(".")[0] for setting in PRESETS["paper"]]
 _SOURCE = (
     "The claims are those of Crossley, Nisbet and Amos, Fitness Landscape-Based Characterisation of "
     "Nature-Inspired Algorithms (ICANNGA 2013, arXiv:1210.3210). A claim about several optimisers holds in "
-    "part when only some of them pass its test. A trend whose interval includes 0 does not pass."
+    "part when only some of them pass its test. A trend whose interval includes 0 is not settled."
 )
 
 
@@ -124,13 +125,11 @@ def _report(results: Sequence[_Results], names: Sequence[str], *remarks: str) ->
 
 
 def _tally(title: str, claims: Sequence[Claim]) -> str:
-    verdicts = [claim.verdict for claim in claims if claim.verdict != Verdict.UNTESTED]
-    if not verdicts:
+    counts = Counter(claim.verdict for claim in claims if claim.verdict != Verdict.UNTESTED)
+    if not counts:
         return f"{title} has too few sweeps or optimisers to test the paper's claims."
-    holds, partly, fails = map(verdicts.count, (Verdict.HOLDS, Verdict.PARTLY, Verdict.FAILS))
-    return (
-        f"Of {len(verdicts)} claims tested ({title}): {holds} hold, {partly} hold in part and {fails} do not."
-    )
+    verdicts = ", ".join(f"{counts[verdict]} × {verdict.value}" for verdict in Verdict if counts[verdict])
+    return f"Verdicts on {counts.total()} claims ({title}): {verdicts}."
 
 
 def _settings(results: Sequence[_Results]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def optimise(trial: Trial, state: RandomState, parameters: Parameters) -> None:
         if better >= 0:
             copy(harmonies[better], memory[worst])
             errors[worst] = new_errors[better]
-            worst = np.argmax(errors)
+            worst = int(np.argmax(errors))
 
 
 @borrowing_kernel(forceinline=True)

@@ -49,6 +49,7 @@ def test_verdicts_follow_the_data():
         assert (up[claim], down[claim]) == (Verdict.HOLDS, Verdict.FAILS), claim
     assert (up["3b"], down["3b"]) == (Verdict.FAILS, Verdict.HOLDS)
     assert {split[claim] for claim in ("1a", "4a", "5a", "8b")} == {Verdict.PARTLY}
+    assert verdicts(invented_runs(lambda *_: 0.5))["8b"] == Verdict.OPEN
 
 
 def test_a_claim_without_its_sweep_is_not_tested():
