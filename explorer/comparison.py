@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from explorer.wording import KINDS, MEASURES, count
+from explorer.wording import KINDS, MEASURES
 from search.network.correlation import rank_correlation
 from search.network.model import Properties
 
@@ -45,7 +45,9 @@ def caveats(landscapes: Sequence[Properties]) -> list[str]:
     sampled = sum(bool(each.get("sampled")) for each in landscapes)
     if 0 < sampled < len(landscapes):
         verb = "is" if sampled == 1 else "are"
-        found.append(f"{count(sampled, 'network')} of these {verb} sampled, and so sparser than a whole one.")
+        found.append(
+            f"{sampled:,} of these {verb} sampled, and a sampled network is sparser than a whole one."
+        )
     if len(rules := values("edge_rule")) > 1:
         found.append(
             f"The edge rules differ ({', '.join(rules)}): descended finds edges that visited misses."
@@ -58,21 +60,29 @@ def caveats(landscapes: Sequence[Properties]) -> list[str]:
 
 
 def relatives(landscape: Properties, library: Sequence[Properties]) -> list[str]:
-    """The names of the same problem's other landscapes, one of each family, other conditions first."""
+    """The names of the same problem's other landscapes, one of each family, those that compare best first."""
     by_family = {family(landscape["name"]): landscape}
     for other in library:
         if other.get("nodes") and landscape.get("problem") and other.get("problem") == landscape["problem"]:
             by_family.setdefault(family(other["name"]), other)
-    others = sorted(list(by_family.values())[1:], key=lambda other: condition(other) == condition(landscape))
-    return [other["name"] for other in others]
+
+    def distance(other: Properties) -> tuple[bool, bool, int]:
+        return (
+            footing(other) != footing(landscape),
+            condition(other) == condition(landscape),
+            len(other["name"]),
+        )
+
+    return [other["name"] for other in sorted(list(by_family.values())[1:], key=distance)]
 
 
 def most_telling(library: Sequence[Properties]) -> Properties:
     """The landscape to open on: one with both hits and traps, and with as many edges as stay legible."""
 
-    def appeal(landscape: Properties) -> tuple[bool, bool, bool, int]:
+    def appeal(landscape: Properties) -> tuple[int, ...]:
         nodes, edges = landscape.get("nodes", 0), landscape.get("edges", 0)
-        return 1 < nodes <= 300, 0 < landscape.get("hits", 0) < nodes, landscape["kind"] == "symbolic", edges
+        plain = landscape["kind"] == "symbolic" and "=" not in landscape["name"]
+        return nodes > 0, 1 < nodes <= 300, 0 < landscape.get("hits", 0) < nodes, plain, edges
 
     return max(library, key=appeal)
 

@@ -16,7 +16,7 @@ def library_table(landscapes: Sequence[Properties], studies: Mapping[str, str]) 
     ordered = sorted(landscapes, key=lambda each: (each["name"] in studies, _natural(each["name"])))
     return pd.DataFrame(ordered).assign(
         study=[studies.get(each["name"]) for each in ordered],
-        about=[", ".join(traits(each)) for each in ordered],
+        about=[traits(each)[0] + " (sampled)" * bool(each.get("sampled")) for each in ordered],
         words=[
             " ".join([*traits(each), *(str(each.get(key, "")) for key in _SEARCHED)]).casefold()
             for each in ordered

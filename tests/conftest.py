@@ -14,7 +14,12 @@ for variable in [name for name in os.environ if name.startswith("LONSCAPE_NEO4J_
 _home = tempfile.TemporaryDirectory(prefix="lonscape-tests-", ignore_cleanup_errors=True)
 os.environ["LONSCAPE_HOME"] = _home.name
 
-pytest_plugins = ["tests.fixtures.browser", "tests.fixtures.command", "tests.fixtures.store"]
+pytest_plugins = [
+    "tests.fixtures.browser",
+    "tests.fixtures.library",
+    "tests.fixtures.command",
+    "tests.fixtures.store",
+]
 
 
 @pytest.fixture(scope="session")

@@ -147,4 +147,9 @@ def runs_figure(
                 showlegend=True,
             )
     y_axis = {"title": "Best error so far"} | scale.axis()
-    return themed(figure, height=420, xaxis={"title": "Evaluations", "type": "log", "dtick": 1}, yaxis=y_axis)
+    return themed(
+        figure,
+        height=420,
+        xaxis={"title": "Evaluations", "type": "log", "dtick": 1, "tickformat": ","},
+        yaxis=y_axis,
+    )

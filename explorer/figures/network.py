@@ -58,14 +58,14 @@ def network_figure(
     edges = edges[edges["source"] != edges["target"]]
     sizes = _sizes(optima["basin_size"].to_numpy(float)) * (0.8 if view == "3d" else 1)
 
-    traces = _edge_traces(canvas, edges, arrows)
+    traces, highlights = _edge_traces(canvas, edges, arrows), []
     if selected is not None:
         touching = edges[(edges["source"] == selected) | (edges["target"] == selected)]
         opacity = np.clip(4 / np.sqrt(len(touching) + 1), 0.2, 0.6)
-        traces.append(canvas.lines(touching, translucent(SELECTION, opacity), 1.2))
+        highlights.append(canvas.lines(touching, SELECTION, 1.2, opacity))
     if len(route) > 1:
         legs = pd.DataFrame({"source": route[:-1], "target": route[1:]})
-        traces.append(canvas.lines(legs, HIT, 3) | {"name": "Shortest way", "showlegend": True})
+        highlights.append(canvas.lines(legs, HIT, 3) | {"name": "Shortest way", "showlegend": True})
 
     hover = _hover_texts(optima, fitness_title)
     # The best are drawn last, on top.
@@ -77,17 +77,28 @@ def network_figure(
     else:
         series = _by_group(others, groups)
     outline = {"color": translucent(MUTED, 0.9), "width": 0.6 if len(optima) <= _MOST_SVG_NODES else 0}
+    markers = []
     for name, rows, style in series:
         symbol = style["symbol"] if view != "3d" or style["symbol"] == "circle" else "square"
         size = sizes[rows] * (1.15 if symbol.startswith("triangle") else 1)
         marker = style | {"symbol": symbol, "size": size, "opacity": 0.95, "line": outline}
-        traces.append(canvas.markers(rows, name, marker, hover))
+        markers.append(canvas.markers(rows, name, marker, hover))
+    # A crowd of markers would hide the lines.
+    traces += highlights + markers if len(optima) <= _MOST_SVG_NODES else markers + highlights
     if hits.size:
         star = {"symbol": "diamond", "size": sizes[hits]}
         if view != "3d":  # which has no stars
-            star = {"symbol": "star", "size": np.maximum(1.3 * sizes[hits], 13 if hits.size < 200 else 6)}
-        marker = star | {"color": HIT, "opacity": 1, "line": {"color": "white", "width": 0.7}}
+            star = {"symbol": "star", "size": np.maximum(1.3 * sizes[hits], 16 if hits.size < 200 else 6)}
+        marker = star | {"color": HIT, "opacity": 1, "line": {"color": "#ffb380", "width": 0.7}}
         traces.append(canvas.markers(hits, hit_title, marker, hover))
+    elif len(optima) > 1 and np.ptp(scale.levels):
+        best = {
+            "symbol": "diamond-open",
+            "size": 1.3 * sizes[order[-1]] + 8,
+            "color": HIT,
+            "line": {"width": 2},
+        }
+        traces.append(canvas.markers(order[-1:], "Best", best, hover))
     if selected is not None:
         ring = {"symbol": "circle-open", "size": 1.3 * sizes[selected] + 12, "color": SELECTION}
         traces.append(
@@ -96,7 +107,7 @@ def network_figure(
 
     fitness_axis = {"title": {"text": fitness_title}} | scale.axis()
     legend = {"itemsizing": "constant", "itemclick": False, "itemdoubleclick": False}
-    return themed(go.Figure(traces), height=height, legend=legend, **_axes(view, fitness_axis))
+    return themed(go.Figure(traces), height=height, legend=legend, **_axes(view, fitness_axis, canvas.places))
 
 
 def _by_fitness(
@@ -121,7 +132,7 @@ def _by_fitness(
     series: list[_Series] = []
     for name, symbol, chosen in [("Optimum", "circle", ~sink), ("Sink", "triangle-down", sink)]:
         if (own := rows[chosen[rows]]).size:
-            with_bar = bool(bar_title and not series and not np.isclose(low, high, rtol=1e-9, atol=0))
+            with_bar = bool(bar_title and not series and low < high)
             style = {"symbol": symbol, "color": scale.levels[own], "showscale": with_bar}
             series.append((name, own, colours | style))
     return series
@@ -154,9 +165,9 @@ class _Canvas:
     def ends(self, edges: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         return self.places[edges["source"].to_numpy(int)], self.places[edges["target"].to_numpy(int)]
 
-    def lines(self, edges: pd.DataFrame, colour: str, width: float) -> dict[str, Any]:
+    def lines(self, edges: pd.DataFrame, colour: str, width: float, opacity: float = 1) -> dict[str, Any]:
         line = {"color": colour, "width": width * (2 if self.type == "scatter3d" else 1)}
-        return self.segments(*self.ends(edges), mode="lines", line=line)
+        return self.segments(*self.ends(edges), mode="lines", line=line, opacity=opacity)
 
     def markers(
         self, rows: np.ndarray, name: str, marker: dict[str, Any], hover: np.ndarray
@@ -175,11 +186,11 @@ class _Canvas:
 
 def _sizes(basins: np.ndarray) -> np.ndarray:
     """Diameters in pixels: area grows with the basin, and all shrink as the picture fills."""
-    smallest = float(np.clip(110 / np.sqrt(len(basins) + 1), 2.5, 13))
+    smallest = float(np.clip(110 / np.sqrt(len(basins) + 1), 2, 13 if len(basins) > 12 else 20))
     roots = np.sqrt(np.nan_to_num(basins, nan=1.0).clip(min=0))
     if not np.ptp(roots):
         return np.full(len(basins), 1.3 * smallest)
-    largest = min(34, 4.5 * smallest, smallest * roots.max() / max(roots.min(), 1e-9))
+    largest = min(34, 4 * smallest, smallest * roots.max() / max(roots.min(), 1e-9))
     return np.interp(roots, [roots.min(), roots.max()], [smallest, largest]).round(1)
 
 
@@ -191,7 +202,7 @@ def _edge_traces(canvas: _Canvas, edges: pd.DataFrame, arrows: bool) -> list[dic
     weights = edges["weight"].to_numpy(float)
     classes = np.searchsorted(np.quantile(weights, [0.6, 0.9]), weights)
     traces = [
-        canvas.lines(edges[classes == index], translucent(MUTED, opacity * emphasis), width)
+        canvas.lines(edges[classes == index], MUTED, width, opacity * emphasis)
         for index, (width, emphasis) in enumerate([(0.8, 1), (1.3, 1.2), (2, 1.4)])
         if (classes == index).any()
     ]
@@ -220,7 +231,7 @@ def _hover_texts(optima: pd.DataFrame, fitness_title: str) -> np.ndarray:
     )
 
 
-def _axes(view: View, fitness_axis: dict[str, Any]) -> dict[str, Any]:
+def _axes(view: View, fitness_axis: dict[str, Any], places: np.ndarray) -> dict[str, Any]:
     hidden = {"visible": False}
     if view == "3d":
         floor = {"title": {"text": ""}, "showticklabels": False, "showspikes": False}
@@ -230,7 +241,16 @@ def _axes(view: View, fitness_axis: dict[str, Any]) -> dict[str, Any]:
             "yaxis": floor | walls,
             "zaxis": fitness_axis | walls | {"showspikes": False},
             "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.85},
-            "camera": {"eye": {"x": 1.3, "y": 1.3, "z": 0.55}, "center": {"z": -0.12}},
+            "camera": {"eye": {"x": 1.15, "y": 1.15, "z": 0.5}, "center": {"z": -0.12}},
         }
         return {"scene": scene}
-    return {"xaxis": hidden, "yaxis": fitness_axis if view == "height" else hidden, "dragmode": "pan"}
+    # Fixed ranges keep the picture still as the selection changes. A few nodes need not fill it.
+    room = 0.06 + 0.6 / len(places)
+    low, high = places.min(axis=0), places.max(axis=0)
+    margins = np.where(high > low, room * (high - low), np.maximum(np.abs(high), 1))
+    x, y = ({"range": ends} for ends in np.column_stack([low - margins, high + margins]).tolist())
+    return {
+        "xaxis": hidden | x,
+        "yaxis": (fitness_axis if view == "height" else hidden) | y,
+        "dragmode": "pan",
+    }

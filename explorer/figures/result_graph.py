@@ -11,7 +11,7 @@ from ingest.store.results import Node, Relationship
 from search.network.edges import Edges, component_numbers
 from search.network.layout import layout
 
-_MOST_NAMED = 25
+_MOST_NAMED = 12
 _MOST_ARROWS = 400
 _MOST_PROPERTIES = 8
 _TELLING = ("name", "label", "algorithm", "fitness", "error", "hit", "basin_size", "kind", "weight", "move")

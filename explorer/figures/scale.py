@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _LOGARITHMIC_RATIO = 50
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ def fitness_scale(fitness: np.ndarray, hit: np.ndarray) -> FitnessScale:
     if not finite.size:
         return FitnessScale(np.zeros(len(fitness)), {0: "∞"})
     fitness = np.clip(np.nan_to_num(fitness, nan=finite.max()), finite.min(), finite.max())
+    if np.ptp(fitness) <= _ROUNDING * np.abs(fitness).max():
+        return FitnessScale(np.full(len(fitness), fitness[0]), {fitness[0]: f"{fitness[0]:.6g}"})
     # The error of a hit is rounding noise, which would take up most of a logarithmic scale.
     others = fitness[~hit & (fitness > 0)]
     if fitness.min() < 0 or not others.size or not _crowds_near_zero(others):
@@ -43,4 +46,4 @@ def fitness_scale(fitness: np.ndarray, hit: np.ndarray) -> FitnessScale:
 
 def _crowds_near_zero(values: np.ndarray) -> bool:
     wide = values.max() > _LOGARITHMIC_RATIO * values.min()
-    return bool(wide and (np.median(values) < 0.2 * values.max() or values.min() < 1e-3 * values.max()))
+    return bool(wide and (np.median(values) < 0.2 * values.max() or values.min() < 1e-2 * values.max()))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.shell import database, text
 from explorer.wording import count
+from search.errors import LonscapeError
 
 _PENDING = "to-delete"
 _MOST_LISTED = 12
@@ -52,7 +53,11 @@ def _confirm(names: Sequence[str], counted: str) -> None:
         kept = st.button("Keep")
     if confirmed or kept:
         _forget()
-        with text.showing_errors(), st.spinner("Deleting"):
-            for name in names if confirmed else ():
-                database.store().delete(name)
+        try:
+            with st.spinner("Deleting"):
+                for name in names if confirmed else ():
+                    database.store().delete(name)
+        except LonscapeError as error:  # A dialog runs on its own, outside the frame's care.
+            text.notice(str(error), "error")
+        else:
             st.rerun()

@@ -52,7 +52,15 @@ def network_panel(landscape: Properties, selected: int | None, on_click: Callabl
             )
     choice = drawing.edge_choice(landscape, model, merge_functions=merge)
     draw_network(
-        landscape, choice, "network", view, on_click, selected=selected, colouring=colouring, most=int(limit)
+        landscape,
+        choice,
+        "network",
+        view,
+        on_click,
+        selected=selected,
+        colouring=colouring,
+        most=int(limit),
+        height=530 if landscape["nodes"] > 1 else 130,
     )
 
 
@@ -130,7 +138,10 @@ def _extent(landscape: Properties, choice: EdgeChoice, nodes: Nodes, edges: int,
     if choice.merged_by:
         optima += f" as {count(len(nodes.table), 'plateau' if choice.merged_by == 'plateau' else 'function')}"
     if not thinned:
-        return f"{optima} and {count(edges, 'directed edge')}. Size shows the basin."
+        size = "the visits" if landscape["kind"] == "trajectories" else "the basin"
+        return f"{optima} and {count(edges, 'directed edge')}." + f" Size shows {size}." * (
+            nodes.table["basin_size"].nunique() > 1
+        )
     total = drawing.edge_count(landscape, choice)
     return (
         f"{optima}. Thinned for drawing to the {edges:,} heaviest {f'of {total:,} ' if total else ''}directed "

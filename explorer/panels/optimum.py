@@ -27,14 +27,15 @@ Select = Callable[[int | None], None]
 def optimum_panel(landscape: Properties, optimum: Properties, select: Select) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text.tags(_standing(landscape, optimum))
-        st.button("Metrics", icon=":material/close:", type="tertiary", on_click=select, args=[None])
+        if landscape["nodes"] > 1:
+            st.button("Metrics", icon=":material/close:", type="tertiary", on_click=select, args=[None])
     fitted = "expression" in optimum and "columns" in landscape
     if fitted:
         show_formula(landscape, optimum["expression"])
-    elif optimum.get("position"):
-        text.paragraph(f"At ({number(optimum['position'], 5)})")
     else:
         text.heading(optimum["label"][:300], 4)
+    if optimum.get("position"):
+        text.paragraph(f"At ({number(optimum['position'], 6)})")
     parts = {"fit": "Fit"} if fitted else {}
     parts |= {"neighbours": "Neighbours", "basin": "Basin", "way": "Way to best", "facts": "Facts"}
     match address.choose(st.segmented_control, "Detail", parts, key="detail", label_visibility="collapsed"):
@@ -106,7 +107,7 @@ def _basin(landscape: Properties, optimum: Properties) -> None:
     others = optimum["basin_size"] - 1
     part = f"the {len(found)} worst stored of " if len(found) < others else ""
     member = st.selectbox(
-        f"Descent from {part}its {count(others, 'other member')}",
+        f"Descents from {part}its {count(others, 'other member')}",
         range(len(found)),
         format_func=lambda index: found[index][0][0],
         key=f"member-{hash(name)}-{selected}",

@@ -75,7 +75,8 @@ def _metrics(chosen: list[Properties], library: list[Properties]) -> None:
         each["name"] + (f" ({count(len(group), 'seed')})" if len(group) > 1 else "")
         for each, group in zip(chosen, repeats, strict=True)
     ]
-    fact_table(facts, ["", *headings])
+    with st.container(key="compared"):
+        fact_table(facts, ["", *headings])
     if any(len(group) > 1 for group in repeats):
         text.caption(
             "In brackets: the median over the stored seeds, and its 95% interval, or the range if there are "

@@ -69,9 +69,9 @@ def _tables(table: pd.DataFrame) -> None:
         "repeats": "Seeds",
         "sampled": "Sampled",
     }
-    row_table(costs, headings, "evaluations", height=340)
+    row_table(costs, headings, "evaluations", height=340, infinity="no hit")
     text.caption(
-        "∞ is no hit, and a dash no search. DAGP takes its starts in order. GP's figure is the evaluations of all "
+        "A dash is a search that has not been run. DAGP takes its starts in order. GP's figure is the evaluations of all "
         "its runs, divided by the runs that hit; the Add page starts them. Seeds count as their median."
     )
     _table_heading("Network metrics", metrics)
@@ -82,7 +82,7 @@ def _tables(table: pd.DataFrame) -> None:
     )
     text.caption(
         f"{legend}. Seeds count as their median, and π is the share of them that is connected. "
-        "Rows compare only where they were measured on the same."
+        "Compare only rows that were measured alike."
     )
 
 
@@ -157,7 +157,7 @@ def _difficulty(whole: pd.DataFrame) -> None:
     chart(figure, "difficulty", on_click=_open, filename=f"{metric}-{difficulty}")
     text.caption(
         "Click a point to open its landscape. In ρ, repeats over seeds count once, as their median, and searches "
-        "without a hit tie for hardest. Open markers are sampled networks."
+        "without a hit tie for hardest. Open markers are sampled networks, and markers that coincide are set a little apart."
     )
 
 

@@ -14,7 +14,7 @@ from explorer.panels.sections import sections
 from explorer.panels.welcome import welcome
 from explorer.shell import address, database, text
 from explorer.shell.jobs import suite_is_running
-from explorer.wording import traits, without_flags
+from explorer.wording import traits
 from ingest.store import views
 from search.network.model import Properties
 
@@ -58,6 +58,7 @@ def _header(library: dict[str, Properties]) -> Properties:
             width=340,
         )
         landscape = library[name]
+        st.set_page_config(page_title=f"{name} · lonscape")
         text.tags(traits(landscape))
         if landscape.get("nodes"):
             names = [name, *relatives(landscape, list(library.values()))[:2]]
@@ -69,13 +70,16 @@ def _header(library: dict[str, Properties]) -> Properties:
 
 
 def _network(landscape: Properties) -> None:
-    number = address.number("optimum", below=landscape["nodes"], default=None)
+    alone = landscape["nodes"] == 1
+    number = 0 if alone else address.number("optimum", below=landscape["nodes"], default=None)
     optimum = None if number is None else database.read(views.optimum, landscape["name"], number)
     left, right = st.columns([64, 36], gap="medium")
     with left:
-        network_panel(landscape, number, _select)
+        network_panel(landscape, None if alone else number, _select)
+        if optimum and alone:  # which leaves room for both the optimum and the metrics
+            optimum_panel(landscape, optimum, _select)
     with right:
-        if optimum:
+        if optimum and not alone:
             optimum_panel(landscape, optimum, _select)
         else:
             _summary(landscape)
@@ -91,6 +95,5 @@ def _summary(landscape: Properties) -> None:
         )
     text.paragraph(f"{interpretation.difficulty(landscape)} {interpretation.structure(landscape)}".strip())
     headline_metrics(landscape)
-    text.caption(
-        " ".join([*map(without_flags, landscape.get("notes", ())), "Click an optimum to inspect it."])
-    )
+    hints = ["Click an optimum to inspect it."] * (landscape["nodes"] > 1)
+    text.caption(" ".join([*landscape.get("notes", ()), *hints]))

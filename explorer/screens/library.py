@@ -39,10 +39,9 @@ def show() -> None:
     }
     with st.container(horizontal=True, vertical_alignment="center"):
         tab = address.choose(st.segmented_control, "Show", tabs, key="tab", label_visibility="collapsed")
-        search = st.text_input(
+        search = address.type_in(
             "Search",
             key="search",
-            bind="query-params",
             live=True,
             type="search",
             placeholder="Search names, titles and formulas",
@@ -102,8 +101,8 @@ def _grid(table: pd.DataFrame, metrics: list[str]) -> pd.DataFrame:
 
     columns = {
         "open": st.column_config.ButtonColumn("", on_click=open_row, key="open-row", width=64, pinned=True),
-        "name": st.column_config.TextColumn("Name", pinned=True, width=200),
-        "about": st.column_config.TextColumn("About", width=250),
+        "name": st.column_config.TextColumn("Name", width=260),
+        "about": st.column_config.TextColumn("About", width=230),
     }
     for name in metrics:
         whole = (table[name].dropna() % 1 == 0).all()

@@ -18,6 +18,7 @@ from ingest.store import Store, StoreUnavailable, cookbook
 from ingest.store.results import Node, QueryResult, Relationship
 from search.errors import LonscapeError
 
+_OWN = "Your own query"
 SECONDS = 20
 MOST_ROWS = 5_000
 _MOST_NODES, _MOST_RELATIONSHIPS = 1_000, 5_000
@@ -41,20 +42,21 @@ def show() -> None:
     with left:
         pickers = st.container(horizontal=True)
         with pickers:
-            chosen = address.choose(
-                st.selectbox, "Example", list(examples), key="example", resets=["cypher", "name"]
-            )
-        example = examples[chosen]
-        cypher = _editor(example.cypher)
+            titles = [_OWN] * ("cypher" in st.query_params) + list(examples)
+            chosen = address.choose(st.selectbox, "Example", titles, key="example", resets=["cypher", "name"])
+        example = examples.get(chosen)
+        cypher = _editor(example.cypher if example else "")
+        if example and cypher != example.cypher:
+            example = None
         name = None
         if "$name" in cypher:
             with pickers:
-                name = _choose_name(example.about if cypher == example.cypher else None)
+                name = _choose_name(example.about if example else None)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Run", type="primary", icon=":material/play_arrow:"):
                 st.session_state.pop("answer", None)
             limits = f"Read-only, for at most {SECONDS} s and {MOST_ROWS:,} rows. Ctrl+Enter runs it too."
-            text.caption(f"{example.note} {limits}" if cypher == example.cypher else limits)
+            text.caption(f"{example.note} {limits}" if example else limits)
         _show(_answer(cypher, name))
 
 
@@ -64,7 +66,8 @@ def _editor(example: str) -> str:
     def changed() -> None:
         typed = st.session_state["cypher"]
         if len(typed.encode()) <= _LONGEST_IN_ADDRESS:
-            address.remember(cypher=typed or " ")
+            # The name stays, since an edited example is about the same landscape.
+            address.remember(cypher=typed or " ", example=None, name=st.session_state.get("address-name"))
             st.session_state["cypher-shown"] = typed or " "
 
     wanted = st.query_params.get("cypher", example)

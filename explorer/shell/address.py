@@ -1,7 +1,7 @@
 """Keeps the current view in the address bar, so that it can be shared, reloaded and gone back to.
 
-The address is the only copy of that state: widgets are set from it on every run. A slider or a text box
-with a fixed default needs none of this, only Streamlit's `bind="query-params"`.
+The address is the only copy of that state: widgets are set from it on every run. Streamlit's own
+`bind="query-params"` cannot share a page with these, since it refuses any other write to its key.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -83,6 +83,18 @@ def switch(label: str, *, key: str, **settings: Any) -> bool:
         remember(**{key: "on" if st.session_state[state] else None})
 
     return st.toggle(label, key=state, on_change=changed, **settings)
+
+
+def type_in(label: str, *, key: str, **settings: Any) -> str:
+    """Show a text box whose content is `?key=`."""
+    state, asked = f"address-{key}", st.query_params.get(key, "")
+    if st.session_state.get(state) != asked:  # Setting it needlessly would undo keys pressed meanwhile.
+        st.session_state[state] = asked
+
+    def changed() -> None:
+        remember(**{key: st.session_state[state] or None})
+
+    return st.text_input(label, key=state, on_change=changed, **settings)
 
 
 def number(key: str, *, below: int, default: Default) -> int | Default:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from explorer.shell import address, text
 from explorer.shell.jobs import Job, all_jobs, dismiss
-from explorer.wording import count
+from explorer.wording import count, without_flags
 from ingest.progress import Progress
 
 _MOST_PROBLEMS = 5
@@ -53,7 +53,7 @@ def show_progress(progress: Progress) -> None:
 
 def _result(job: Job) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        problems = job.problems[:_MOST_PROBLEMS]
+        problems = list(map(without_flags, job.problems[:_MOST_PROBLEMS]))
         if len(job.problems) > len(problems):
             problems.append(f"And {len(job.problems) - len(problems)} more.")
         if job.state == "cancelled":
@@ -69,7 +69,7 @@ def _result(job: Job) -> None:
 
 def _open(job: Job) -> None:
     dismiss(job)
-    if job.plan.study:
-        address.go_to("library", study=job.plan.study.name)
+    if study := job.plan.study:
+        address.go_to("optimisers" if study.settings["kind"] == "msg" else "library", study=study.name)
     else:
         address.go_to("landscape", name=job.stored[-1])

@@ -1,5 +1,6 @@
 """Short tables whose text wraps and whose rows can be clicked, neither of which `st.dataframe` offers."""
 
+import math
 from collections.abc import Callable, Mapping
 from html import escape
 
@@ -17,6 +18,7 @@ def row_table(
     on_click: Callable[[int], None] | None = None,
     marked: int | None = None,
     height: int = 330,
+    infinity: str = "∞",
 ) -> None:
     """Show the columns that have `headings`. `on_click` and `marked` identify a row by its index."""
     classes = ["" if pd.api.types.is_numeric_dtype(table[name]) else "words" for name in headings]
@@ -27,7 +29,7 @@ def row_table(
     rows = []
     for index, *values in table[list(headings)].itertuples():
         cells = "".join(
-            f'<td class="{kind}">{escape(number(value, 4))}</td>'
+            f'<td class="{kind}">{escape(infinity if value == math.inf else number(value, 4))}</td>'
             for kind, value in zip(classes, values, strict=True)
         )
         clickable = f' tabindex="0" data-value="{int(index)}"' if on_click else ""
