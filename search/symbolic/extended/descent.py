@@ -1,4 +1,4 @@
-"""One descent from one start. It depends on nothing that other descents did, so any number can run at once."""
+"""One descent from one start. It depends on no other descent, so any number can run at once."""
 
 from typing import NamedTuple
 
@@ -6,19 +6,18 @@ import numpy as np
 
 from search.symbolic.extended.fitting import Fit
 from search.symbolic.extended.moves import Neighbourhood
+from search.symbolic.extended.shortening import shortened
 from search.symbolic.extended.solution import Solution
-from search.symbolic.extended.space import FIT_EVALUATIONS, Space
+from search.symbolic.extended.space import Space, Visit
 from search.symbolic.extended.starts import Start
-
-_MOST_REFUSALS = 2
 
 
 class Step(NamedTuple):
     """A searched solution."""
 
-    fit: Fit
+    visit: Visit
     neighbours: dict[Solution, str]  # each with its move
-    following: Fit | None  # None at an optimum
+    following: Solution | None  # None at an optimum
     evaluations: int
 
 
@@ -27,42 +26,55 @@ class Descent(NamedTuple):
     steps: list[Step]  # empty without a start; the last has a successor if the budget cut it off
 
 
-def descend(space: Space, budget: int, start: Start) -> Descent:
+def descend(space: Space, start: Start) -> Descent:
     with np.errstate(all="ignore"):
-        solution, spent = start(space)
-        settled = solution and space.settle_start(solution)
-        if not settled:
-            return Descent(spent, [])
-        fit, extra = space.fit_all_rows(settled.solution)
-        descent = Descent(spent + FIT_EVALUATIONS + extra, [])
-        while fit and budget >= 0:
+        candidate, spent = start(space)
+        fit = _settled_start(space, candidate) if candidate else None
+        if fit is None:
+            return Descent(spent + bool(candidate), [])
+        fit, shortening = shortened(space, fit)
+        visit, visiting = space.visit(fit)
+        descent = Descent(spent + 1 + shortening + visiting, [])
+        # A descent cannot know which of its steps are paid for already, so it gets the whole budget.
+        budget = space.settings.evaluations
+        while fit and visit and budget >= 0:
             if fit.solution not in space.steps:
-                space.steps[fit.solution] = search_neighbours(space, fit)
-            descent.steps.append(space.steps[fit.solution])
-            budget -= descent.steps[-1].evaluations
-            fit = descent.steps[-1].following
+                space.steps[fit.solution] = search_neighbours(space, fit, visit)
+            step, fit = space.steps[fit.solution]
+            descent.steps.append(step)
+            budget -= step.evaluations
+            visit = space.visit(fit)[0] if fit else None
         return descent
 
 
-def search_neighbours(space: Space, fit: Fit) -> Step:
-    """Move to the cheapest neighbour that lowers both the error and the cost."""
-    on_sample = fit if space.fitter is space.whole_fitter else space.fitter.fit(fit.solution)
-    if fit.is_exact or on_sample is None:
-        return Step(fit, {}, None, 0)
-    neighbourhood = Neighbourhood(space, on_sample)
+def _settled_start(space: Space, candidate: Solution) -> Fit | None:
+    """A link around one term stays unless that is a hit, since it opens other neighbours than the term."""
+    settled = space.settler.settle(candidate)
+    unlinked = settled and not settled.hit and settled.solution.link != candidate.link
+    if unlinked and len(candidate.terms) == 1 and space.settler.allows(candidate):
+        return space.settler.fit(candidate)
+    return settled
+
+
+def search_neighbours(space: Space, sampled: Fit, visit: Visit) -> tuple[Step, Fit | None]:
+    """Move to the cheapest neighbour that lowers both error and cost; also returns its fit on the sample."""
+    if visit.fit.is_exact:
+        return Step(visit, {}, None, 0), None
+    neighbourhood = Neighbourhood(space, sampled)
     moves = list(neighbourhood.moves())
-    evaluations = neighbourhood.screened + FIT_EVALUATIONS * len(moves)
+    evaluations = neighbourhood.screened + len(moves)
     neighbours: dict[Solution, str] = {}
     better = []
     for move, candidate in moves:
-        neighbour = space.settle(candidate)
-        if neighbour and neighbour.solution != fit.solution and neighbour.solution not in neighbours:
-            neighbours[neighbour.solution] = move
-            if neighbour.improves(on_sample):
-                better.append(neighbour)
-    for neighbour in sorted(better, key=lambda each: each.cost)[:_MOST_REFUSALS]:
-        following, extra = space.fit_all_rows(neighbour.solution)
-        evaluations += extra
-        if following and following.improves(fit):
-            return Step(fit, neighbours, following, evaluations)
-    return Step(fit, neighbours, None, evaluations)
+        if settled := space.settler.settle(candidate):
+            settled, spent = shortened(space, settled)
+            if settled.solution != sampled.solution and settled.solution not in neighbours:
+                evaluations += spent
+                neighbours[settled.solution] = move
+                better += [settled] * settled.improves(sampled)
+    for neighbour in sorted(better, key=lambda each: each.cost):
+        following, spent = space.visit(neighbour)
+        evaluations += spent
+        if following and following.fit.improves(visit.fit):
+            return Step(visit, neighbours, neighbour.solution, evaluations), neighbour
+    return Step(visit, neighbours, None, evaluations), None

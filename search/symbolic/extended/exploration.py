@@ -8,20 +8,20 @@ from search.symbolic.extended.descent import Descent, Step, descend
 from search.symbolic.extended.fitting import Fit
 from search.symbolic.extended.solution import Solution
 from search.symbolic.extended.space import Space
-from search.symbolic.extended.starts import (
-    Start,
-    monomial_starts,
-    perturbed,
-    quick_constructions,
-    thorough_constructions,
-)
+from search.symbolic.extended.starts import Start, monomial_starts, perturbed, quick_starts, thorough_starts
 from search.work import Workers
 
-_OPTIMA_PER_ROUND = 8
+_OPTIMA_PER_ROUND = 6
 _ESCAPES_PER_OPTIMUM = 2
-# Without a hit, the search ends once this share of the budget has brought no clearly cheaper optimum.
-_PATIENCE = 0.4
+# Without a law, the search ends once this share of the budget has brought no clearly cheaper optimum.
+_PATIENCE = 0.2
+_LEAST_PATIENCE = 4_000_000
 _CLEAR_GAIN = 0.5
+# A hit with more coefficients may be a mere approximation, unless its error is that of rounding alone.
+_COEFFICIENTS_OF_A_LAW = 4
+_ERROR_OF_A_LONG_LAW = 1e-27
+# The share of the budget after which no further thorough construction is begun.
+_CONSTRUCTING_SHARE = 0.5
 
 
 class Exploration:
@@ -33,37 +33,31 @@ class Exploration:
         self.starts: set[Solution] = set()
         self.escapes: Counter[tuple[Solution, Solution]] = Counter()
         self.evaluations = 0
-        self.evaluations_to_hit: int | None = None
+        self.found_at: dict[Solution, int] = {}  # the evaluations spent on reaching each solution
         self.cut_off = False
         self._space, self._workers = space, workers
         self._budget = space.settings.evaluations
         self._optima: list[Fit] = []
+        self._has_exact_law = self._has_law = False
         self._perturbations: Counter[Solution] = Counter()
         self._record_cost, self._record_evaluations = float("inf"), 0
 
     def run(self) -> None:
         space = self._space
-        self._start_from(quick_constructions(space))
-        if not self._has_exact_optimum():
-            self._start_from(thorough_constructions(space))
-        self._start_from(monomial_starts(space))
+        self.starts.update(first for first, _ in filter(None, self._descend(quick_starts(space))))
+        for ends in self._descend([] if self._has_exact_law else thorough_starts(space)):
+            self.starts.update(ends[:1] if ends else ())
+            if self._has_exact_law or self.evaluations > _CONSTRUCTING_SHARE * self._budget:
+                break
+        self.starts.update(first for first, _ in filter(None, self._descend(monomial_starts(space))))
+        self._record_evaluations = self.evaluations
+        patience = max(_PATIENCE * self._budget, _LEAST_PATIENCE)
         while self._optima and not self.cut_off:
             visited = len(self.steps)
             self._escape_round()
-            stalled = self.evaluations - self._record_evaluations > _PATIENCE * self._budget
-            if self._has_law() or stalled or len(self.steps) == visited:
+            stalled = self.evaluations - self._record_evaluations > patience
+            if self._has_law or stalled or len(self.steps) == visited:
                 break
-
-    def _has_exact_optimum(self) -> bool:
-        return any(fit.is_exact for fit in self._optima)
-
-    def _has_law(self) -> bool:
-        """A hit with many coefficients may be a mere approximation, unless it is exact."""
-        return any(fit.is_exact or (fit.hit and fit.solution.coefficients <= 4) for fit in self._optima)
-
-    def _start_from(self, starts: Sequence[Start]) -> None:
-        for _, first, _ in self._descend(starts):
-            self.starts.add(first)
 
     def _escape_round(self) -> None:
         """Perturb the cheapest optima, each further down the queue the more it was perturbed already."""
@@ -76,46 +70,46 @@ class Exploration:
         sources *= _ESCAPES_PER_OPTIMUM
         seed = (self._space.settings.seed, self._perturbations.total())
         starts = [partial(perturbed, source, (*seed, place)) for place, source in enumerate(sources)]
-        for place, _, optimum in self._descend(starts):
-            self.escapes[sources[place], optimum] += 1
+        for source, ends in zip(sources, self._descend(starts), strict=False):
+            if ends and ends[1] != source:
+                self.escapes[source, ends[1]] += 1
 
-    def _descend(self, starts: Sequence[Start]) -> Iterator[tuple[int, Solution, Solution]]:
-        """For each start that leads to an optimum: its place, its first solution and that optimum."""
-        if self.cut_off:
+    def _descend(self, starts: Sequence[Start]) -> Iterator[tuple[Solution, Solution] | None]:
+        """For each start within the budget: its first solution and its optimum, if it has them."""
+        if self.cut_off or not starts:
             return
-        # A descent cannot know which of its steps are paid for already, so it gets the whole budget.
-        for place, descent in enumerate(
-            self._workers.map(partial(descend, self._space, self._budget), starts)
-        ):
+        for descent in self._workers.map(partial(descend, self._space), starts):
             optimum = self._record(descent)
             if self.cut_off:
                 return
-            if optimum:
-                yield place, descent.steps[0].fit.solution, optimum
+            yield (descent.steps[0].visit.fit.solution, optimum) if optimum else None
 
     def _record(self, descent: Descent) -> Solution | None:
         if not self._spend(descent.evaluations) or not descent.steps:
             return None
-        new: list[Step] = []
-        to_hit = None
+        new: dict[Solution, Step] = {}
         for step in descent.steps:
-            if step.fit.solution in self.steps:
+            last = step.visit.fit
+            if last.solution in self.steps:
                 break
-            if step.fit.hit and to_hit is None:
-                to_hit = self.evaluations
+            self.found_at[last.solution] = self.evaluations
             if not self._spend(step.evaluations):
                 return None
-            new.append(step)
-        last = step.fit
+            new[last.solution] = step
+        else:
+            self._record_optimum(last)
         optimum = self.optimum_of.get(last.solution, last.solution)
-        if last.solution not in self.steps:
-            self._optima.append(last)
-            if last.cost < self._record_cost - _CLEAR_GAIN:
-                self._record_cost, self._record_evaluations = last.cost, self.evaluations
-        for step in new:
-            self.steps[step.fit.solution], self.optimum_of[step.fit.solution] = step, optimum
-        self.evaluations_to_hit = self.evaluations_to_hit or to_hit
+        self.steps |= new
+        self.optimum_of |= dict.fromkeys(new, optimum)
         return optimum
+
+    def _record_optimum(self, fit: Fit) -> None:
+        self._optima.append(fit)
+        is_short = fit.solution.coefficients <= _COEFFICIENTS_OF_A_LAW
+        self._has_exact_law |= fit.is_exact and (is_short or fit.error < _ERROR_OF_A_LONG_LAW)
+        self._has_law |= self._has_exact_law or (fit.hit and is_short)
+        if fit.cost < self._record_cost - _CLEAR_GAIN:
+            self._record_cost, self._record_evaluations = fit.cost, self.evaluations
 
     def _spend(self, evaluations: int) -> bool:
         self.cut_off = self.evaluations + evaluations > self._budget

@@ -1,4 +1,4 @@
-"""The functions that a factor may apply to a dimensionless argument, and the links around a whole solution."""
+"""The functions that a factor may apply to a dimensionless argument, and the links around a solution."""
 
 import math
 from typing import NamedTuple
@@ -32,9 +32,9 @@ FUNCTIONS = (
     Function("cos({})", 2, _ANGLES, _FREQUENCIES, (1, 2, -1, -2)),
     Function("exp({})", 2, _either_sign(*_RATES), _either_sign(*_SIZES), (1,)),
     Function("log({})", 2, (1,), (), (1, -1, 2, 0.5)),
-    Function("(exp({}) - 1)", 3, _either_sign(*_RATES), _either_sign(*_SIZES), (1, -1, 2)),
-    Function("(exp({}) + 1)", 4, _either_sign(*_RATES), _either_sign(*_SIZES), (-1,)),
-    Function("log(1 + {})", 4, _either_sign(1, 2), _SIZES, (1, -1)),
+    Function("(exp({}) - 1)", 3, _either_sign(*_RATES), _either_sign(*_SIZES), (1, -1, 2, -2)),
+    Function("(exp({}) + 1)", 3, _either_sign(*_RATES), _either_sign(*_SIZES), (-1,)),
+    Function("log(1 + {})", 3, _either_sign(1, 2), _SIZES, (1, -1)),
     Function("tanh({})", 3, _RATES, _SIZES, (1, -1, 0.5)),
     Function("cosh({})", 4, _RATES, _SIZES, (1, -1, -2)),
     Function("sinh({})", 4, _RATES, _SIZES, (1, -1)),
@@ -60,7 +60,7 @@ LINKS = (
     Link("1/({})", 1, -1),
     Link("sqrt({})", 2, 2),
     Link("1/sqrt({})", 2, -2),
-    Link("({})**2", 2, 0.5),
+    Link("({})**2", 4, 0.5),
     Link("exp({})", 2, 0),
     Link("arcsin({})", 3, 0),
     Link("arccos({})", 3, 0),
@@ -146,14 +146,18 @@ def undo_link(link: int, value: float) -> float:
 
 
 @kernel
-def raised(base: float, power: float) -> float:
-    """base**power, without the slow general case for whole and half powers."""
+def multiply_by_power(values: np.ndarray, base: np.ndarray, power: float) -> None:
+    """values *= base**power, without the slow general case for whole and half powers."""
     if 2 * power != int(2 * power):
-        return base**power
-    result = 1.0 if power == int(power) else np.sqrt(base)
+        for row in range(len(values)):
+            values[row] *= base[row] ** power
+        return
     for _ in range(int(abs(power))):
-        result *= base
-    return result if power >= 0 else 1 / result
+        for row in range(len(values)):
+            values[row] = values[row] * base[row] if power > 0 else values[row] / base[row]
+    if power != int(power):
+        for row in range(len(values)):
+            values[row] = values[row] * np.sqrt(base[row]) if power > 0 else values[row] / np.sqrt(base[row])
 
 
 @kernel
@@ -162,10 +166,7 @@ def monomial_values(exponents: np.ndarray, inputs: np.ndarray) -> np.ndarray:
     values = np.ones((len(exponents), inputs.shape[1]))
     for monomial in range(len(exponents)):
         for variable in range(len(inputs)):
-            power = exponents[monomial, variable]
-            if power:
-                for row in range(inputs.shape[1]):
-                    values[monomial, row] *= raised(inputs[variable, row], power)
+            multiply_by_power(values[monomial], inputs[variable], exponents[monomial, variable])
     return values
 
 

@@ -26,7 +26,6 @@ class Lattice:
         fixed = order[[np.flatnonzero(row)[-1] for row in matrix]]
         matrix = matrix[:, np.argsort(order)].astype(float)
         free = [index for index in order if index not in fixed]
-        self.reaches_target = units is not None
         self.groups = np.eye(len(variables))[free]
         self.origin = np.zeros(len(variables))
         if len(fixed):

@@ -19,7 +19,7 @@ def dot(left: np.ndarray, right: np.ndarray) -> float:
 
 @kernel
 def normalise(vector: np.ndarray) -> float:
-    """Scale to length 1 and return the former length. A zero or non-finite vector becomes 0, with length 0."""
+    """Scale to length 1 and return the former length. A zero or non-finite vector becomes 0, of length 0."""
     largest = 1.0
     squares = dot(vector, vector)
     if not 1e-250 < squares < 1e250:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from search.symbolic.extended.linear import normalise_rows, orthonormalise
-from search.symbolic.extended.screening import Projection, completing_pairs, project, screen
+from search.symbolic.extended.linear import normalise, normalise_rows, orthonormalise
+from search.symbolic.extended.screening import SLIGHT_PRICE, Projection, completing_pairs, project, screen
 
 _MOST_COLUMNS = 16
 _EXACT_SHARE = 1e-6  # of the target's length
+_MIXED_SHARE = 1e-4  # the same, after mixing
+_ROUNDING_SHARE = 1e-11
 _STRONGEST_WHITENING = 1e6
-_PRICE = 0.02
 
 
 def pursue(
@@ -23,8 +24,10 @@ def pursue(
     for vectors in (fixed, columns, target):
         normalise_rows(vectors)
     most = min(_MOST_COLUMNS, target.size // 2, target.size - len(fixed) - 3)
+    if project(fixed, target[0]).residual < _EXACT_SHARE:
+        return [], 1
     mixed_fixed, mixed, mixed_target = _whitened(fixed, columns, weights, target)
-    penalties, carrier = np.exp(_PRICE * weights), np.ones(target.size)
+    penalties, carrier = np.exp(SLIGHT_PRICE * weights), np.ones(target.size)
     chosen: list[int] = []
     scored = 0
     while True:
@@ -49,7 +52,22 @@ def pursue(
             chosen.append(int(places[-1]))
 
 
-_MIXED_SHARE = 1e-4
+def three_columns(columns: np.ndarray, target: np.ndarray, firsts: int) -> tuple[list[int] | None, int]:
+    """Like `pursue`, but tries every set of three that has one of the first `firsts` columns."""
+    columns, target = columns.copy(), target.copy()
+    normalise_rows(columns)
+    normalise(target)
+    ones, penalties = np.ones(len(target)), np.ones(len(columns))
+    best, least, scored = None, _EXACT_SHARE, 0
+    for first in range(firsts if len(target) >= 6 else 0):
+        marks = screen(project(columns[first : first + 1], target), columns, ones, penalties).marks
+        scored += len(columns)
+        for pair in completing_pairs(marks, 3):
+            if (residual := project(columns[[first, *pair]], target).residual) < least:
+                best, least = [first, *pair], residual
+        if least < _ROUNDING_SHARE:
+            break
+    return best, scored
 
 
 def _whitened(
@@ -69,7 +87,7 @@ def _whitened(
 def _needed(
     fixed: np.ndarray, columns: np.ndarray, chosen: list[int], target: np.ndarray, fit: Projection
 ) -> list[int]:
-    allowed = max(10 * fit.residual, 1e-11)
+    allowed = max(10 * fit.residual, _ROUNDING_SHARE)
     while chosen:
         parts = np.abs(fit.own_parts[len(fixed) :])
         if np.hypot(fit.residual, parts.min()) > allowed:

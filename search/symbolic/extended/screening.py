@@ -11,6 +11,7 @@ from search.symbolic.extended.linear import dot, normalise, normalise_rows, orth
 _OUTSIDE_SHARE = 1e-13
 # Two columns complete a fit when they leave less than this share of the residual's length.
 _COMPLETING_SHARE = 1e-4
+SLIGHT_PRICE = 0.02
 _PROBES = np.random.default_rng(0).normal(size=(3, 1024))
 
 
@@ -50,6 +51,12 @@ def screen(
     carrier = carrier.copy()
     normalise(carrier)
     return Screened(*_screen(projection, values, carrier, penalties))
+
+
+def most_alike(values: np.ndarray, weights: np.ndarray, target: np.ndarray) -> int | None:
+    """The place of the row whose multiple fits the target best, with a slight preference for light ones."""
+    best = screen(project(values[:0], target), values, np.ones(len(target)), np.exp(SLIGHT_PRICE * weights))
+    return int(best.places[-1]) if best.scores[-1] < np.inf else None
 
 
 @kernel

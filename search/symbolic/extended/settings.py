@@ -9,8 +9,8 @@ from search.errors import require
 class Settings:
     linear: bool = False  # whether a solution may have an intercept
     seed: int = 0  # of the perturbations
-    max_starts: int | None = 12  # how many monomials to start from; None for all in the library
-    evaluations: int = 40_000_000
+    max_starts: int | None = 8  # how many monomials to start from; None for all in the library
+    evaluations: int = 20_000_000
 
     def __post_init__(self) -> None:
         require(self.seed >= 0, f"The seed must be 0 or more, not {self.seed}.")

@@ -1,37 +1,57 @@
 """A fitted solution as Python source."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from search.symbolic.extended.fitting import Fit
-from search.symbolic.extended.functions import EXPONENTIAL, FUNCTIONS, LINKS, LOG, LOG_ONE_PLUS, PLAIN
-from search.symbolic.extended.solution import Exponents, Factor, Term, as_fraction
+from search.symbolic.extended.functions import (
+    EXP,
+    EXP_LESS_ONE,
+    EXP_PLUS_ONE,
+    EXPONENTIAL,
+    FUNCTIONS,
+    LINKS,
+    LOG,
+    LOG_ONE_PLUS,
+    ONE_PLUS,
+    PLAIN,
+)
+from search.symbolic.extended.solution import ABOVE, BELOW, BESIDE, Factor, Term, as_fraction, term_weight
 
 Powers = list[tuple[str, float]]
+Sum = Sequence[tuple[float, Term]]
+_DECIMAL = re.compile(r"(?<![\w.])\d+\.\d+(?:e[-+]\d+)?")
+_AFTER_POWER = {EXP: "({})", EXP_LESS_ONE: "({} - 1)", EXP_PLUS_ONE: "({} + 1)"}
+
+
+def rounded(expression: str) -> str:
+    return _DECIMAL.sub(lambda number: f"{float(number[0]):.4g}", expression)
 
 
 class Writer:
-    def __init__(self, fit: Fit, names: Sequence[str], *, digits: int | None = None) -> None:
-        """Without `digits`, coefficients have full precision."""
-        self._fit, self._names, self._digits = fit, names, digits
+    def __init__(self, fit: Fit, names: Sequence[str], positive: Sequence[bool]) -> None:
+        """`positive` says which variables are, on every row."""
+        self._fit, self._names, self._positive = fit, names, positive
         self._parameters: list[float] = fit.parameters.tolist()
         self._scales = dict(
-            zip(fit.solution.factors, self._parameters[len(fit.solution.terms) :], strict=False)
+            zip(reversed(fit.solution.fitted_factors), reversed(self._parameters), strict=False)
         )
 
-    def expression(self) -> str:
+    def tree_and_expression(self) -> tuple[str, str]:
+        """Without the intercept, and with it."""
         solution = self._fit.solution
-        if not solution.intercept or not solution.numerator:
-            return self.tree()
-        return _joined([self.tree(), self._number(self._parameters[-1])])
-
-    def tree(self) -> str:
-        """The expression without its intercept."""
-        solution = self._fit.solution
+        values = iter(self._parameters)
+        sums = [[(next(values), term) for term in side] for side in solution.sides]
+        intercept = [_number(next(values))] if solution.intercept else []
         if not solution.numerator:
-            return self._number(self._parameters[-1])
-        terms = list(zip(self._parameters, solution.terms, strict=False))
-        above, below = terms[: len(solution.numerator)], terms[len(solution.numerator) :]
+            return intercept[0], intercept[0]
+        beside = [self._sum(sums[BESIDE])] if solution.beside else []
+        tree = _joined([*beside, self._linked(sums[ABOVE], sums[BELOW])])
+        return tree, _joined([tree, *intercept])
+
+    def _linked(self, above: Sum, below: Sum) -> str:
+        solution, sign = self._fit.solution, self._fit.sign
         if solution.link == EXPONENTIAL and not below:
             return self._exponential(above)
         inner = self._sum(above)
@@ -39,53 +59,86 @@ class Writer:
             inner = f"{f'({inner})' if len(above) > 1 else inner}/({_joined(['1', self._sum(below)])})"
         linked = LINKS[solution.link].template.format(inner)
         if solution.link == EXPONENTIAL:
-            return self._product(self._fit.sign, [*self._powers(solution.outer), (linked, 1)])
-        return linked if solution.link == PLAIN or self._fit.sign > 0 else f"-{linked}"
+            return _product(sign, [*self._powers(solution.outer), (linked, 1)])
+        return linked if solution.link == PLAIN or sign > 0 else f"-{linked}"
 
-    def _exponential(self, terms: list[tuple[float, Term]]) -> str:
+    def _exponential(self, terms: Sum) -> str:
         """The constant under the exponential is a coefficient, and c·log(u) is a power of u."""
         coefficient, powers, remaining = self._fit.sign, self._powers(self._fit.solution.outer), []
         for value, term in terms:
-            factor, power = term.factors[0] if len(term.factors) == 1 else (None, 0)
             if term.is_constant and abs(value) < 300:
                 coefficient *= math.exp(value)
-            elif factor and power == 1 and factor.function in (LOG, LOG_ONE_PLUS) and not any(term.exponents):
-                base = self._factor(factor).removeprefix("log")
-                base = base[1:-1] if base[1:-1].isidentifier() else base
-                powers.append((f"{base}**{self._number(abs(value))}", math.copysign(1, value)))
+            elif power := self._as_power(abs(value), term):
+                powers.append((power, math.copysign(1, value)))
             else:
                 remaining.append((value, term))
-        return self._product(
-            coefficient, [*powers, *([(f"exp({self._sum(remaining)})", 1)] * bool(remaining))]
-        )
+        return _product(coefficient, [*powers, *([(f"exp({self._sum(remaining)})", 1)] * bool(remaining))])
 
-    def _sum(self, terms: list[tuple[float, Term]]) -> str:
-        positive_first = sorted(terms, key=lambda each: each[0] < 0)
-        return _joined([self._product(value, self._powers(term)) for value, term in positive_first])
+    def _as_power(self, coefficient: float, term: Term) -> str | None:
+        """exp(coefficient * term), if the term is a monomial times a logarithm."""
+        if len(term.factors) != 1:
+            return None
+        factor, power = term.factors[0]
+        if power != 1 or factor.function not in (LOG, LOG_ONE_PLUS):
+            return None
+        exponent = self._sum([(coefficient, Term(term.exponents))])
+        return f"{_bare(self._factor(factor).removeprefix('log'))}**{_bare(f'({exponent})')}"
+
+    def _sum(self, terms: Sum) -> str:
+        ordered = sorted(terms, key=lambda each: (each[0] < 0, term_weight(each[1])))
+        return _joined([_product(value, self._powers(term)) for value, term in ordered])
 
     def _powers(self, term: Term) -> Powers:
-        return self._variables(term.exponents) + [(self._factor(each), power) for each, power in term.factors]
+        monomial, factors = Term(term.exponents), []
+        for factor, power in term.factors:
+            divisor = self._divisor(factor, power)
+            if divisor and term_weight(cleared := monomial.times(divisor, -power)) < term_weight(monomial):
+                # x·(1 + y/x) reads better as (x + y), and holds where x is 0.
+                parts = [(value, part.times(divisor)) for value, part in self._argument(factor)]
+                monomial = cleared
+                factors.append((f"({self._sum([(1, divisor), *parts])})", power))
+            else:
+                factors.append((self._factor(factor), power))
+        return [
+            (name, power) for name, power in zip(self._names, monomial.exponents, strict=True) if power
+        ] + factors
 
-    def _variables(self, exponents: Exponents) -> Powers:
-        return [(name, power) for name, power in zip(self._names, exponents, strict=True) if power]
+    def _divisor(self, factor: Factor, power: float) -> Term | None:
+        """The common denominator inside a factor 1 + u, if it may be moved out."""
+        if factor.function != ONE_PLUS:
+            return None
+        columns = zip(*(part.exponents for _, part in factor.argument.parts), strict=True)
+        divisor = tuple(max(0.0, -min(column)) for column in columns)
+        safe = power == int(power) or all(map(lambda own, sure: sure or not own, divisor, self._positive))
+        return Term(divisor) if safe else None
+
+    def _argument(self, factor: Factor) -> Sum:
+        scale = self._scales.get(factor, factor.scale)
+        return [(scale * sign, part) for sign, part in factor.argument.parts]
 
     def _factor(self, factor: Factor) -> str:
-        scale = self._scales[factor]
-        parts = [(scale, factor.first), *([(scale * factor.sign, factor.second)] if factor.sign else [])]
-        argument = self._sum([(value, Term(exponents)) for value, exponents in parts])
-        return FUNCTIONS[factor.function].template.format(argument).replace("+ -", "- ")
+        argument = self._argument(factor)
+        if factor.function in _AFTER_POWER and len(argument) == 1 and (power := self._as_power(*argument[0])):
+            return _AFTER_POWER[factor.function].format(power)
+        return FUNCTIONS[factor.function].template.format(self._sum(argument)).replace("+ -", "- ")
 
-    def _product(self, coefficient: float, powers: Powers) -> str:
-        above = [_power(base, power) for base, power in powers if power > 0]
-        below = [_power(base, -power) for base, power in powers if power < 0]
-        number = self._number(abs(coefficient))
-        text = "*".join(above if above and number == "1" else [number, *above])
-        if below:
-            text += f"/{below[0]}" if len(below) == 1 else f"/({'*'.join(below)})"
-        return f"-{text}" if coefficient < 0 else text
 
-    def _number(self, value: float) -> str:
-        return f"{value:.{self._digits}g}" if self._digits else repr(value).removesuffix(".0")
+def _product(coefficient: float, powers: Powers) -> str:
+    above = [_power(base, power) for base, power in powers if power > 0]
+    below = [_power(base, -power) for base, power in powers if power < 0]
+    text = "*".join(above if above and abs(coefficient) == 1 else [_number(abs(coefficient)), *above])
+    if below:
+        text += f"/{below[0]}" if len(below) == 1 else f"/({'*'.join(below)})"
+    return f"-{text}" if coefficient < 0 else text
+
+
+def _number(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def _bare(bracketed: str) -> str:
+    """Without its brackets, if they hold one name or number."""
+    return bracketed[1:-1] if re.fullmatch(r"\([\w.]+\)", bracketed) else bracketed
 
 
 def _power(base: str, power: float) -> str:
