@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 import sys
 import traceback
 import types
@@ -15,12 +16,15 @@ from typing import Any
 
 from search.errors import LonscapeError, require
 
+_IMPORT = re.compile(r"^\s*(?:from|import) ([\w., ]+)", re.MULTILINE)
+_WORD = re.compile(r"\w+")
+
 
 @dataclass(frozen=True)
 class UserFunction:
     """Calls like the function itself, but reports a failure by name and keeps standard output clean.
 
-    It carries the file's text, so other processes and machines run exactly what `digest` stands for.
+    It carries the file's text, so other processes and machines need no copy of the file.
     """
 
     name: str
@@ -113,5 +117,16 @@ def _from_file(reference: str) -> UserFunction:
     path = Path(file).expanduser().resolve()
     require(path.is_file(), f"There is no file {file}. Check the path.")
     source = path.read_bytes()
-    digest = hashlib.sha256(source + b"\0" + name.encode()).hexdigest()[:32]
+    parts = [source, name.encode(), *map(Path.read_bytes, _modules_beside(path))]
+    digest = hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
     return UserFunction(name, f"{path.name}:{name}", digest, str(path), source)
+
+
+def _modules_beside(path: Path) -> list[Path]:
+    """Those in its folder that the file may import, directly or not. An edit to one changes the results."""
+    found = [path]
+    for module in found:
+        for word in _WORD.findall(" ".join(_IMPORT.findall(module.read_text("utf-8", "replace")))):
+            files = [path.with_name(f"{word}.py"), *sorted(path.with_name(word).rglob("*.py"))]
+            found += [file for file in files if file.is_file() and file not in found]
+    return found[1:]

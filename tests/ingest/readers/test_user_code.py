@@ -58,3 +58,14 @@ def test_a_live_function_is_never_taken_for_an_earlier_one():
     first, second = (read_user_function(abs, arguments=["x"]) for _ in range(2))
     assert first(-2) == 2
     assert first.digest != second.digest
+
+
+def test_an_edit_to_a_module_that_the_file_imports_changes_the_digest(tmp_path):
+    (tmp_path / "kit").mkdir()
+    (tmp_path / "main.py").write_text("def f(x):\n    from helper import g\n    return g(x)\n")
+    (tmp_path / "helper.py").write_text("import os, kit.deep\n")
+    digests = []
+    for edited in ("kit/deep.py", "unrelated.py", "kit/deep.py"):
+        (tmp_path / edited).write_text(f"scale = {len(digests)}\n")
+        digests.append(read_user_function(f"{tmp_path / 'main.py'}:f", arguments=["x"]).digest)
+    assert digests[0] == digests[1] != digests[2]
