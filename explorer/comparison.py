@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from explorer.wording import KINDS, MEASURES
+from explorer.wording import MEASURES, kind_title
 from search.network.correlation import rank_correlation
 from search.network.model import Properties
 
@@ -22,7 +22,7 @@ def family(name: str) -> str:
 def condition(landscape: Properties) -> str:
     """How a landscape was searched, apart from its problem and seed."""
     if "scaling" not in landscape:
-        return KINDS.get(landscape["kind"], landscape["kind"])
+        return kind_title(landscape["kind"])
     scaling = "linear scaling" if landscape.get("scaling") == "linear" else "no scaling"
     if landscape["kind"] == "gp":
         return f"GP, {scaling}"

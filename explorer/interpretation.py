@@ -33,7 +33,8 @@ def difficulty(landscape: Properties) -> str:
         return f"{opening} From every other, some path leads to {goal} without ever getting worse."
     return (
         f"{opening} From {share(landscape['global_funnel_share'])} of the optima, {goal} can be reached "
-        f"without ever getting worse; a search that only improves can get stuck in {count(traps, 'other sink')}."
+        f"without ever getting worse; a search that only improves can get stuck in "
+        f"{count(traps, 'other sink')}."
     )
 
 

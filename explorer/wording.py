@@ -9,7 +9,7 @@ import numpy as np
 from search.network.definitions import METRICS, OPTIMUM_METRICS, Definition
 from search.network.model import Properties
 
-KINDS = {
+_KINDS = {
     "symbolic": "Symbolic regression",
     "gp": "GP runs",
     "msg": "Max-Set of Gaussians",
@@ -79,10 +79,14 @@ def hit_title(landscape: Properties) -> str:
     return "Hit" if landscape["kind"] == "symbolic" else "Global optimum"
 
 
+def kind_title(kind: str) -> str:
+    return _KINDS.get(kind, kind)
+
+
 def traits(landscape: Properties) -> list[str]:
     """A few words each on what a landscape is and how it was searched."""
     kind = landscape["kind"]
-    found = [landscape.get("title") or KINDS.get(kind, kind)]
+    found = [landscape.get("title") or kind_title(kind)]
     if "scaling" in landscape:
         found.append("linear scaling" if landscape["scaling"] == "linear" else "no scaling")
     else:

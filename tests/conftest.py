@@ -16,9 +16,9 @@ os.environ["LONSCAPE_HOME"] = _home.name
 
 pytest_plugins = [
     "tests.fixtures.browser",
-    "tests.fixtures.library",
     "tests.fixtures.command",
     "tests.fixtures.store",
+    "tests.fixtures.library",
 ]
 
 

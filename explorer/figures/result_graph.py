@@ -18,7 +18,7 @@ _TELLING = ("name", "label", "algorithm", "fitness", "error", "hit", "basin_size
 
 
 def result_figure(nodes: Sequence[Node], relationships: Sequence[Relationship]) -> go.Figure:
-    """Relationships with an end outside `nodes` are left out. A marker's `customdata` is its place in `nodes`."""
+    """Relationships that leave `nodes` are left out. A marker's `customdata` is its place in `nodes`."""
     row = {node.id: place for place, node in enumerate(nodes)}
     drawn = [
         each

@@ -10,6 +10,7 @@ from explorer.shell.rows import row_table
 from ingest.plan import Plan
 from ingest.recipes.gp import plan_gp
 from ingest.recipes.symbolic import plan_equations
+from search.network.model import Landscape
 from search.symbolic import catalogue
 from search.symbolic.gp.settings import FUNCTIONS, Settings
 
@@ -52,7 +53,7 @@ def gp_form() -> None:
         functions = st.pills("Functions", FUNCTIONS, selection_mode="multi", default=list(FUNCTIONS))
 
     def plan(name: str | None) -> Plan:
-        problems = [*ids, *map(database.store().load_landscape, stored)]
+        problems: list[str | Landscape] = [*ids, *map(database.store().load_landscape, stored)]
         return plan_gp(
             problems, scaling=scaling, runs=runs, evaluations=evaluations, functions=functions, name=name
         )

@@ -1,5 +1,7 @@
 """Uploads: measurements, equations, fitness tables and networks. An upload is only ever read as data."""
 
+from typing import Any, get_args
+
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -7,6 +9,7 @@ from explorer.forms.options import search_options
 from explorer.panels.submit import submit
 from explorer.shell import address, text
 from ingest.readers.measurements import Column, list_columns
+from ingest.readers.networks.run_files import Purpose
 from ingest.recipes.discrete import plan_table
 from ingest.recipes.imported import plan_network
 from ingest.recipes.symbolic import plan_data, plan_equation_file
@@ -124,8 +127,9 @@ def _fitness_table() -> None:
     with st.container(horizontal=True):
         maximise = _direction("table")
         fitness = st.text_input("Fitness", placeholder="Its column, if that is unclear").strip() or None
-        lists = {"accept_new_options": True, "placeholder": "Columns, if that is unclear"}
-        genotype, ignore = st.multiselect("Genotype", [], **lists), st.multiselect("Ignore", [], **lists)
+        lists: dict[str, Any] = {"accept_new_options": True, "placeholder": "Columns, if that is unclear"}
+        genotype: list[str] = st.multiselect("Genotype", [], **lists)
+        ignore: list[str] = st.multiselect("Ignore", [], **lists)
     submit(
         lambda name: plan_table(
             _source(file),
@@ -150,9 +154,7 @@ def _network() -> None:
         return
     with st.container(horizontal=True):
         maximise = _direction("network")
-        read_as = st.selectbox(
-            "Read as", ["log", "trajectories"], index=None, placeholder="What they look like"
-        )
+        read_as = st.selectbox("Read as", get_args(Purpose), index=None, placeholder="What they look like")
         best = st.number_input("Best", value=None, placeholder="The best fitness known, if any", format="%g")
     submit(
         lambda name: plan_network(

@@ -1,5 +1,7 @@
 """A user's own formula, with its units checked as it is typed."""
 
+from typing import Any
+
 import streamlit as st
 
 from explorer.forms.options import search_options
@@ -54,7 +56,7 @@ def _variable(name: str) -> str | None:
 
 def _unit(name: str, *, is_target: bool = False) -> str | None:
     """Show one row. Returns its unit, which may be empty, or None if that cannot be read."""
-    field = {"live": True, "label_visibility": "collapsed", "persist_state": "session"}
+    field: dict[str, Any] = {"live": True, "label_visibility": "collapsed", "persist_state": "session"}
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width=90):
             text.paragraph(name)

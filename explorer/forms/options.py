@@ -40,7 +40,7 @@ def search_options(key: str, *, own: bool) -> Options:
                 format_func=_OPERATORS.__getitem__,
                 required=True,
                 key=f"{key}-operators",
-                help="The paper's are + − × ÷. The extended ones add roots, functions and fitted coefficients.",
+                help="The paper's are + − × ÷. Extended adds roots, functions and fitted coefficients.",
             ),
             "seed": seed_input(key),
         }
@@ -64,7 +64,7 @@ def search_options(key: str, *, own: bool) -> Options:
                     "Edges",
                     ["visited", "descended"],
                     key=f"{key}-edges",
-                    help="Visited joins basins through solutions that the search saw. Descended follows every "
+                    help="Visited joins basins through solutions already seen. Descended follows every "
                     "neighbour to its optimum, which finds more edges and takes longer.",
                 )
         options["constants"] = st.multiselect(

@@ -144,6 +144,6 @@ def _extent(landscape: Properties, choice: EdgeChoice, nodes: Nodes, edges: int,
         )
     total = drawing.edge_count(landscape, choice)
     return (
-        f"{optima}. Thinned for drawing to the {edges:,} heaviest {f'of {total:,} ' if total else ''}directed "
-        "edges, and all those of a selected optimum. The metrics use every edge."
+        f"{optima}. Thinned for drawing to the {edges:,} heaviest {f'of {total:,} ' if total else ''}"
+        "directed edges, and all those of a selected optimum. The metrics use every edge."
     )

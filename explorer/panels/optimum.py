@@ -89,9 +89,10 @@ def _neighbours(landscape: Properties, optimum: Properties, select: Select) -> N
     headings |= {"moves": "Moves"} if any(moves) else {}
     row_table(_starred(joined.assign(moves=moves)), headings, "neighbours", on_click=select, height=400)
     part = f"The first {len(joined)} of " if len(joined) < optimum["degree"] else ""
+    crossing = " The moves, commonest first, cross between the two basins." if any(moves) else ""
     text.caption(
-        f"{part}{count(optimum['degree'], 'neighbour')}, by the weight of the {model} edges out to each and in "
-        "from it." + " The moves, commonest first, cross between the two basins." * ("moves" in headings)
+        f"{part}{count(optimum['degree'], 'neighbour')}, by the weight of the {model} edges out to each "
+        f"and in from it.{crossing}"
     )
 
 

@@ -19,7 +19,7 @@ from explorer.reports.dagp.tables import METRIC_HEADINGS
 from explorer.shell import address, database, text
 from explorer.shell.charts import chart
 from explorer.shell.rows import row_table
-from explorer.wording import KINDS, MEASURES, count, number, title
+from explorer.wording import MEASURES, count, kind_title, number, title
 from ingest.store import Store, views
 
 _TABS = {
@@ -71,8 +71,9 @@ def _tables(table: pd.DataFrame) -> None:
     }
     row_table(costs, headings, "evaluations", height=340, infinity="no hit")
     text.caption(
-        "A dash is a search that has not been run. DAGP takes its starts in order. GP's figure is the evaluations of all "
-        "its runs, divided by the runs that hit; the Add page starts them. Seeds count as their median."
+        "A dash is a search that has not been run. DAGP takes its starts in order. GP's figure is the "
+        "evaluations of all its runs, divided by the runs that hit; the Add page starts them. Seeds count "
+        "as their median."
     )
     _table_heading("Network metrics", metrics)
     headings = {"family": "Landscape", **METRIC_HEADINGS, "repeats": "Seeds", "footing": "Measured on"}
@@ -94,9 +95,7 @@ def _table_heading(heading: str, rows: pd.DataFrame) -> None:
 
 def _choose_kind(table: pd.DataFrame) -> pd.DataFrame:
     networks = table[table["nodes"] > 0]
-    kinds = {
-        kind: f"{KINDS.get(kind, kind)} ({size:,})" for kind, size in networks["kind"].value_counts().items()
-    }
+    kinds = {kind: f"{kind_title(kind)} ({size:,})" for kind, size in networks["kind"].value_counts().items()}
     usual = "symbolic" if "symbolic" in kinds else None
     kind = address.choose(
         st.selectbox, "Kind", kinds | {"all": "Every kind"}, key="kind", default=usual, width=250
@@ -130,8 +129,8 @@ def _distributions(whole: pd.DataFrame) -> None:
             with column:
                 chart(distribution_figure(families, metric, title(metric)), metric, on_click=_open)
     text.caption(
-        f"{count(len(table), 'landscape')} as {count(len(families), 'point')}: repeats over seeds are one point, at "
-        "their median. Click a point to open its landscape."
+        f"{count(len(table), 'landscape')} as {count(len(families), 'point')}: repeats over seeds are "
+        "one point, at their median. Click a point to open its landscape."
     )
 
 
@@ -156,8 +155,9 @@ def _difficulty(whole: pd.DataFrame) -> None:
     figure = difficulty_figure(table, metric, difficulty, (metrics[metric], known[difficulty]))
     chart(figure, "difficulty", on_click=_open, filename=f"{metric}-{difficulty}")
     text.caption(
-        "Click a point to open its landscape. In ρ, repeats over seeds count once, as their median, and searches "
-        "without a hit tie for hardest. Open markers are sampled networks, and markers that coincide are set a little apart."
+        "Click a point to open its landscape. In ρ, repeats over seeds count once, as their median, and "
+        "searches without a hit tie for hardest. Open markers are sampled networks, and markers that "
+        "coincide are set a little apart."
     )
 
 

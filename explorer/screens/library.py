@@ -1,5 +1,7 @@
 """Every landscape and study."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -10,7 +12,7 @@ from explorer.panels.export import csv_button, export_menu
 from explorer.panels.side_by_side import MOST_COMPARED
 from explorer.panels.welcome import welcome
 from explorer.shell import address, database, text
-from explorer.wording import KINDS, MEASURES, count, title
+from explorer.wording import MEASURES, count, kind_title, title
 from ingest.store import Store, views
 from search.network.model import Properties
 
@@ -61,7 +63,7 @@ def _table(store: Store) -> pd.DataFrame:
 def _landscapes(whole: pd.DataFrame, search: str) -> None:
     metrics = numeric_metrics(whole)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kinds = {"all": "Every kind"} | {kind: KINDS.get(kind, kind) for kind in whole["kind"].unique()}
+        kinds = {"all": "Every kind"} | {kind: kind_title(kind) for kind in whole["kind"].unique()}
         kind = address.choose(st.selectbox, "Kind", kinds, key="kind", width=190)
         table = matching(whole if kind == "all" else whole[whole["kind"] == kind], search)
         if studies := whole["study"].dropna().unique().tolist():
@@ -99,7 +101,7 @@ def _grid(table: pd.DataFrame, metrics: list[str]) -> pd.DataFrame:
     def open_row() -> None:
         address.go_to("landscape", name=names[st.session_state["open-row"].row])
 
-    columns = {
+    columns: dict[str, Any] = {
         "open": st.column_config.ButtonColumn("", on_click=open_row, key="open-row", width=64, pinned=True),
         "name": st.column_config.TextColumn("Name", width=260),
         "about": st.column_config.TextColumn("About", width=230),
@@ -160,7 +162,7 @@ def _study(study: Properties) -> None:
         text.heading(name, 4)
         text.tags(
             [
-                KINDS.get(study.get("kind", ""), "Study"),
+                kind_title(study.get("kind", "Study")),
                 count(study["stored_landscapes"], "landscape"),
                 count(study["stored_runs"], "run"),
                 "complete" if study["complete"] else "unfinished: add it again to resume",

@@ -55,6 +55,8 @@ def run() -> None:
             job_panel()
             _watch()
         page.run()
+        if not running_jobs():  # whose own imports could interleave with these
+            _prepare_other_pages()
     except StoreUnavailable as error:
         with banner:
             _without_database(str(error))
@@ -71,8 +73,13 @@ def _first_visit() -> None:
     """Runs once for the process, so that a library emptied on purpose stays empty."""
     if database.store().is_empty():
         start_paper_suite()
-    # Typesetting needs SymPy, whose import would otherwise hold up the first click.
-    threading.Thread(target=importlib.import_module, args=["sympy"], daemon=True).start()
+
+
+@st.cache_resource(show_spinner=False)
+def _prepare_other_pages() -> None:
+    """Import, while the user looks at the first page, what would otherwise hold up their next click."""
+    modules = ["search.symbolic.display", *(f"explorer.screens.{name}" for name in _ICONS)]
+    threading.Thread(target=lambda: list(map(importlib.import_module, modules)), daemon=True).start()
 
 
 @st.fragment(run_every=_WATCH_SECONDS)

@@ -82,7 +82,7 @@ def optimum(store: Store, name: str, number: int) -> dict[str, Any] | None:
 
 
 def neighbours(store: Store, name: str, number: int, choice: EdgeChoice, *, most: int) -> pd.DataFrame:
-    """The optima joined to this one, by weight, with the weight each way and the moves across, commonest first."""
+    """The optima joined to this one, with the weight each way and the moves across, commonest first."""
     kind = choice.model.upper()
     columns = ["number", "label", "fitness", "hit", "weight_out", "weight_in"]
     joined = _table(
@@ -132,7 +132,8 @@ def descents(store: Store, name: str, number: int, *, most: int) -> list[list[li
           OPTIONAL MATCH way = (member)-[:STEP*]->(last WHERE last.solution_number = $number)
           RETURN coalesce(nodes(way), [member]) AS stops, coalesce(relationships(way), []) AS steps LIMIT 1
         }}
-        RETURN [i IN range(0, size(stops) - 1) | [stops[i].label, stops[i].fitness, steps[i].move]] AS descent""",
+        RETURN [i IN range(0, size(stops) - 1) | [stops[i].label, stops[i].fitness, steps[i].move]]
+          AS descent""",
         name=name,
         number=number,
         most=most,

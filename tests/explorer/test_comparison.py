@@ -29,7 +29,7 @@ LIBRARY = [
     landscape("I.12.1/none/seed=2", 900, seed=2),
     landscape("I.12.1/linear/edges=descended", 2, 7, edge_rule="descended", sampled=True),
     landscape("I.12.1/linear", 2, 5),
-    landscape("I.8.14/none", 100, title="Distance in the plane"),
+    landscape("I.8.14/none", 1000, title="Distance in the plane"),
     landscape("I.12.1/gp/none", 0, 400, kind="gp", scaling="none"),
 ]
 
@@ -89,7 +89,7 @@ def test_a_logarithmic_distribution_keeps_its_zeros(table):
     figure = distribution_figure(family_medians(table, ["nodes"]), "nodes", "Optima")
     ticks = dict(zip(figure.layout.yaxis.ticktext, figure.layout.yaxis.tickvals, strict=True))
     levels = {name: y for trace in figure.data for name, y in zip(trace.customdata, trace.y, strict=True)}
-    assert (levels["I.12.1/gp/none"], levels["I.8.14/none"]) == pytest.approx((ticks["0"], ticks["100"]))
+    assert (levels["I.12.1/gp/none"], levels["I.8.14/none"]) == pytest.approx((ticks["0"], ticks["1,000"]))
 
 
 def test_the_library_sorts_numbers_as_numbers_and_searches_every_word():
