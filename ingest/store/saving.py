@@ -8,7 +8,7 @@ from ingest.store.connection import Connection, Run
 from ingest.store.format import take_turn
 from ingest.store.leftovers import living_writer, retire, sweep
 from ingest.store.names import find_holders, find_study
-from search.errors import require
+from search.errors import LonscapeError, require
 
 if TYPE_CHECKING:
     from search.network.model import Landscape
@@ -71,6 +71,9 @@ def save(connection: Connection, landscape: "Landscape", place: Place) -> Proper
                 in_batches()
         except _AlreadyStored as stored:
             return stored.args[0]
+        except LonscapeError:  # Another writer took the name meanwhile, so what was written is of no use.
+            sweep(connection)
+            raise
         return graph.properties
 
     properties = connection.reliably(attempt)
