@@ -201,11 +201,16 @@ def whole_study(options: list[str]) -> None:
         subprocess.run(
             [*command, "ingest", "study", "--sweep", "ratio=0.5", "--no-store"], check=True, **quiet
         )
-        started, own, together = time.perf_counter(), 0, 0
+        started, own, together, cpu = time.perf_counter(), 0, 0, {}
         try:
             study = psutil.Popen([*command, "ingest", "study", *options], **quiet)
             while study.poll() is None:
-                own, together = max(own, _memory([study])), max(together, _memory(_using(home)))
+                memory = {}
+                for process in _using(home):
+                    with suppress(psutil.NoSuchProcess):
+                        memory[process.pid] = process.memory_info().rss
+                        cpu[process.pid] = sum(process.cpu_times()[:2])
+                own, together = max(own, memory.get(study.pid, 0)), max(together, sum(memory.values()))
                 time.sleep(0.5)
             seconds = time.perf_counter() - started
         finally:
@@ -213,6 +218,7 @@ def whole_study(options: list[str]) -> None:
     if study.returncode:
         sys.exit("The study failed.")
     print(f"The study, computed and stored in a new database on {os.cpu_count()} cores: {seconds:.1f} s")
+    print(f"CPU time: {cpu[study.pid]:.0f} s, or {sum(cpu.values()):.0f} s with the database")
     print(f"Peak memory: {own / 2**20:.0f} MB, or {together / 2**20:.0f} MB with the database")
 
 
@@ -222,14 +228,6 @@ def _using(home: str) -> list[psutil.Process]:
         each for each in psutil.process_iter(["cmdline"]) if home in " ".join(each.info["cmdline"] or ())
     ]
     return list({*psutil.Process().children(recursive=True), *servers})
-
-
-def _memory(processes: list[psutil.Process]) -> int:
-    total = 0
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
-    return total
 
 
 if __name__ == "__main__":
