@@ -31,6 +31,8 @@ from tests.fixtures.browser import Tab, running_chromium, running_explorer
 
 OPTIMA, EDGES = 20_000, 500_000
 LARGE = "large"
+# A user looks at the first page before clicking, and the app imports its other pages meanwhile.
+LOOKING_SECONDS = 3
 CLICKED = ["I.27.6/linear", "II.34.29b/none", "I.13.4/linear", "I.8.14/none"]
 # What each page has drawn once it is ready
 PAGES = {
@@ -105,6 +107,7 @@ def measure(tab: Tab) -> dict[tuple[str, int | None], list[float]]:
     seconds = defaultdict(list)
     first = tab.page.locator(PAGES["Landscape"]).wait_for
     seconds["Open a newly started app", None].append(timed(tab, tab.open, first))
+    time.sleep(LOOKING_SECONDS)
     for _ in range(3):
         for page in PAGES:
             seconds[f"Go to {page}", 1].append(change_page(tab, page))
@@ -133,6 +136,7 @@ def main() -> None:
     for (action, target), times in seconds.items():
         figures = [f"{value:.2f}" for value in (times[0], statistics.median(times), max(times))]
         table.add_row(action, str(len(times)), *figures, str(target or ""))
+    table.caption = f"The first click comes {LOOKING_SECONDS} s after the first page. WebGL runs in software."
     Console(width=100).print(table)
 
 

@@ -14,7 +14,7 @@ from search.symbolic.constants import parse_constants
 from search.symbolic.dimensions import describe_unit
 from search.symbolic.equation import formula_names, parse_equation
 from search.symbolic.problem import check_size
-from search.symbolic.units import signature_of
+from search.symbolic.units import signature_of, unit_text
 
 
 def formula_form() -> None:
@@ -42,6 +42,7 @@ def _declare(formula: str, options: Options) -> list[str] | None:
     target, names = formula_names(formula)
     constants = {constant.label for constant in parse_constants(options.get("constants") or ())}
     check_size(variables=len(names))
+    text.caption("Give each variable its unit, and the range to draw its values from.")
     rows = [_variable(name) for name in names if name not in constants and name != target]
     unit = _unit(target, is_target=True)
     if None in rows or unit is None:
@@ -67,7 +68,8 @@ def _unit(name: str, *, is_target: bool = False) -> str | None:
         if not is_target:
             st.text_input(f"Range of {name}", "1..5", key=f"range-of-{name}", width=130, **field)
         try:
-            text.caption(f"{name} {describe_unit(signature_of(unit))}" if unit else "")
+            in_si = unit_text(signature_of(unit)) if unit else ""
+            text.caption(f"In SI: {in_si}" if in_si != unit else "")
         except LonscapeError as error:
             text.notice(str(error), "error")
             return None
@@ -82,6 +84,7 @@ def _check(formula: str, declarations: list[str], options: Options) -> bool:
     equation = parse_equation("", formula, declarations, constants=constants, free_units=free_units)
     st.latex(display(equation.formula, equation.sample()).latex)
     target = equation.target
+    measured = describe_unit(target.signature) if target.unit == "1" else f"is in {target.unit}"
     opening = "Coefficients may carry units" if free_units else "The units agree"
-    text.notice(f"{opening}: {target.label} {describe_unit(target.signature)}.", "success")
+    text.notice(f"{opening}: {target.label} {measured}.", "success")
     return True

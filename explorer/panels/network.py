@@ -41,7 +41,7 @@ def network_panel(landscape: Properties, selected: int | None, on_click: Callabl
         model = address.choose(
             st.segmented_control, "Edges", titles, key="edges", label_visibility="collapsed"
         )
-        merge = "functions" in landscape and address.switch(
+        merge = landscape["kind"] == "symbolic" and address.switch(
             "Merge equal functions", key="merge", disabled=model == "compressed"
         )
         st.space("stretch")

@@ -29,7 +29,7 @@ def optimum_panel(landscape: Properties, optimum: Properties, select: Select) ->
         text.tags(_standing(landscape, optimum))
         if landscape["nodes"] > 1:
             st.button("Metrics", icon=":material/close:", type="tertiary", on_click=select, args=[None])
-    fitted = "expression" in optimum and "columns" in landscape
+    fitted = landscape["kind"] == "symbolic"
     if fitted:
         show_formula(landscape, optimum["expression"])
     else:
@@ -110,7 +110,7 @@ def _basin(landscape: Properties, optimum: Properties) -> None:
     member = st.selectbox(
         f"Descents from {part}its {count(others, 'other member')}",
         range(len(found)),
-        format_func=lambda index: found[index][0][0],
+        format_func=lambda index: f"{index + 1}.  {found[index][0][0]}",
         key=f"member-{hash(name)}-{selected}",
     )
     steps = descents[member].fillna({"move": ""})

@@ -25,7 +25,7 @@ _SHOWN_ELSEWHERE = ("name", "notes", "fingerprint", "law", "front_", "column", "
 
 def sections(landscape: Properties, select: Callable[[int], None]) -> None:
     parts: dict[str, Callable[[Properties], None]] = {}
-    if "front_laws" in landscape:
+    if landscape["kind"] == "symbolic" and "front_laws" in landscape:
         parts["laws"] = front_panel
     if landscape["kind"] == "msg":
         parts["surface"] = _surface

@@ -26,6 +26,7 @@ def submit(
             with st.spinner("Checking the input"):
                 plan = make_plan(name.strip() or None)
             start_job(_title(plan), plan, replace=replace)
+            st.toast("Started. Its progress is at the top of the page.")
             st.rerun()
 
 

@@ -28,13 +28,11 @@ def show() -> None:
     if not library or (asked is None and suite_is_running()):
         welcome()
         return
-    if asked is None:
-        address.remember(name=most_telling(list(library.values()))["name"])
-    elif asked not in library:
+    if asked is not None and asked not in library:
         text.notice(f"No landscape is stored as {asked[:200]!r}. It may have been deleted.", "warning")
         st.button("Open the library", type="primary", on_click=address.go_to, args=["library"])
         return
-    landscape = _header(library)
+    landscape = _header(library, asked or _usual(library))
     if landscape.get("nodes"):
         _network(landscape)
     elif landscape["kind"] == "gp":
@@ -42,22 +40,33 @@ def show() -> None:
     sections(landscape, _select)
 
 
+def _usual(library: dict[str, Properties]) -> str:
+    """The landscape for an address that names none: the last one seen, or else one worth seeing."""
+    last = st.session_state.get("last-landscape")
+    name = last if last in library else most_telling(list(library.values()))["name"]
+    # Adding the name makes a step in the history, which would undo every click on Back.
+    if st.query_params or not last or address.is_new_page():
+        address.remember(name=name)
+    return name
+
+
 def _select(number: int | None) -> None:
     address.remember(optimum=None if number is None else str(number))
 
 
-def _header(library: dict[str, Properties]) -> Properties:
+def _header(library: dict[str, Properties], usual: str) -> Properties:
     with st.container(horizontal=True, vertical_alignment="center"):
         name = address.choose(
             st.selectbox,
             "Landscape",
             list(library),
             key="name",
+            default=usual,
             resets=_OF_ONE_LANDSCAPE,
             label_visibility="collapsed",
             width=340,
         )
-        landscape = library[name]
+        landscape, st.session_state["last-landscape"] = library[name], name
         st.set_page_config(page_title=f"{name} · lonscape")
         text.tags(traits(landscape))
         if landscape.get("nodes"):
@@ -86,9 +95,9 @@ def _network(landscape: Properties) -> None:
 
 
 def _summary(landscape: Properties) -> None:
-    if "formula" in landscape and "columns" in landscape:
+    if landscape["kind"] == "symbolic" and "formula" in landscape:
         show_formula(landscape, landscape["formula"].rpartition("=")[2].strip())
-    elif "law_latex" in landscape:
+    elif landscape["kind"] == "symbolic" and "law_latex" in landscape:
         st.latex(landscape["law_latex"])
         text.caption(
             "The law found." if landscape["hits"] else "The recommended law. Others are listed below."

@@ -108,5 +108,14 @@ def go_to(page: str, **parameters: str | Sequence[str]) -> None:
     st.session_state[_DESTINATION] = (page, parameters)
 
 
+def note_page(page: str) -> None:
+    st.session_state["pages"] = [*st.session_state.get("pages", [None]), page][-2:]
+
+
+def is_new_page() -> bool:
+    """Whether the run before this one showed another page."""
+    return len(set(st.session_state["pages"])) > 1
+
+
 def take_destination() -> tuple[str, dict[str, Any]] | None:
     return st.session_state.pop(_DESTINATION, None)

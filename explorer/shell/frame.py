@@ -65,6 +65,7 @@ def run() -> None:
 
 
 def _show(name: str) -> None:
+    address.note_page(name)
     importlib.import_module(f"explorer.screens.{name}").show()
 
 

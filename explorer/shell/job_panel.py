@@ -22,7 +22,7 @@ def job_panel() -> None:
         _follow(running)
 
 
-@st.fragment(run_every=0.5)
+@st.fragment(run_every=1)
 def _follow(jobs: list[Job]) -> None:
     if any(job.state != "running" for job in jobs):
         st.rerun()

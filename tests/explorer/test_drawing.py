@@ -1,5 +1,6 @@
 """What the explorer reads and draws, held to the whole landscape as the store loads it."""
 
+import collections
 import itertools
 
 import pandas as pd
@@ -8,7 +9,6 @@ import pytest
 from explorer import drawing, interpretation
 from explorer.drawing import Nodes
 from ingest.store import views
-from search.network.funnels import compressed_edges
 
 COLUMNS = ["label", "fitness", "hit", "basin_size", "sink", "plateau", "funnel", "in_global_funnel"]
 
@@ -36,7 +36,11 @@ def test_the_compressed_picture_is_the_compressed_network(library, whole):
     nodes = Nodes.of(views.optima(library, name, COLUMNS, most=1000), choice.merged_by)
     edges = nodes.edges(views.strongest_edges(library, name, choice, most=1000))
     traced = whole.escapes if choice.model == "escape" else whole.transitions
-    assert weights(edges) == pytest.approx(weights(compressed_edges(traced, whole.optima["plateau"])))
+    plateau, expected = whole.optima["plateau"], collections.Counter()
+    for (source, target), weight in weights(traced[traced["monotonic"]]).items():
+        if plateau[source] != plateau[target]:
+            expected[plateau[source], plateau[target]] += weight
+    assert weights(edges) == pytest.approx(dict(expected))
     assert nodes.table["basin_size"].tolist() == whole.optima.groupby("plateau")["basin_size"].sum().tolist()
     assert nodes.table["sink"].sum() == whole.properties["sinks"]
 

@@ -69,7 +69,7 @@ def test_the_figure_and_the_network_download(tab):
     chart = tab.chart("network")
     chart.hover()
     svg = tab.download(chart.locator('[data-title="Download as SVG"]').click)
-    assert len(ElementTree.fromstring(svg).findall(".//*[@class='point']")) == 31
+    assert len(ElementTree.fromstring(svg).findall(".//*[@class='point plotly-customdata']")) == 31
 
     tab.press("Export")
     graph = ElementTree.fromstring(tab.download(lambda: tab.press("GraphML")))

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.usefixtures("library")
-MARKUP = "**b** <img src=//127.0.0.1:9/x> ![i](//127.0.0.1:9/y) :red[r] $x$"
+MARKUP = "**b** <img src=x> ![i](y) :red[r] $x$"
 
 
 def click_first_row(tab, across):
@@ -26,6 +26,15 @@ def test_search_sort_and_open(tab):
     click_first_row(tab, 65)
     tab.chart("network")
     assert tab.parameters == {"name": ["I.13.4/linear"]}
+
+    tab.press("Add")
+    tab.sees("Catalogue equation")
+    tab.press("Landscape")
+    tab.sees("Kinetic energy")
+    tab.page.go_back()
+    tab.settle()
+    tab.page.go_back()
+    tab.sees("Catalogue equation")
 
 
 def test_what_the_command_line_adds_appears_stays_text_and_goes_only_once_confirmed(tab, lonscape, library):
