@@ -1,6 +1,6 @@
 """Time and memory of `lonscape ingest data` as the rows grow, and the reader beside pandas.
 
-uv run python benchmarks/reading.py [--rows 10000 100000 1000000] [--store]
+uv run python benchmarks/reading.py [--rows 100000 1000000] [--store]
 """
 
 import argparse
@@ -78,8 +78,7 @@ def report(folder: Path, sizes: list[int], cases: list[str], home: Path | None) 
     print(f"\nReading {sizes[-1]:,} rows, in seconds. Only ours finds the layout and converts units.")
     readers = {
         "lonscape": read_measurements,
-        "pandas, exact floats": lambda path: pd.read_csv(path, float_precision="round_trip"),
-        "pandas, default": pd.read_csv,
+        "pandas": pd.read_csv,
     }
     for name, read in readers.items():
         print(f"{name:<24}{best_seconds(read, path):>8.2f}", flush=True)
@@ -87,7 +86,7 @@ def report(folder: Path, sizes: list[int], cases: list[str], home: Path | None) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--store", action="store_true", help="store each landscape, in a scratch database")
     arguments = parser.parse_args()

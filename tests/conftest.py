@@ -15,9 +15,9 @@ _home = tempfile.TemporaryDirectory(prefix="lonscape-tests-", ignore_cleanup_err
 os.environ["LONSCAPE_HOME"] = _home.name
 
 pytest_plugins = [
+    "tests.fixtures.store",
     "tests.fixtures.browser",
     "tests.fixtures.command",
-    "tests.fixtures.store",
     "tests.fixtures.library",
 ]
 

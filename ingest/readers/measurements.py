@@ -47,30 +47,32 @@ def read_measurements(
     decimal: str | None = None,
     constants: Sequence[Constant] = (),
     free_units: bool = False,
+    every_row: bool = True,
 ) -> tuple[Problem, list[str]]:
-    """The problem on the complete rows, and notes on whatever was left out or assumed."""
-    table = read_table(source, sheet=sheet, are_units=_are_units)
+    """The problem on the complete rows, and notes on whatever was left out or assumed.
+
+    Unless the caller wants `every_row`, it will take a sample, so the file may be past the limit on rows.
+    """
     require(decimal is None or decimal in _MARKS, f"--decimal must be point or comma, not {decimal!r}.")
+
+    def checked_columns(table: Table, notes: list[str]) -> list[Column]:
+        columns = _choose_columns(table, target, units or {}, ignore, notes)
+        check_size(variables=len(columns) + len(constants) - 1)
+        _check_columns(table, columns, free_units, notes)
+        return columns
+
+    def first_look(start: Table, lines: int) -> None:
+        checked_columns(start, [])
+        check_size(rows=lines - int(start.lines[0]) + 1 if every_row else 0)
+
+    table = read_table(source, sheet=sheet, are_units=_are_units, first_look=first_look)
     table.decimal_mark = _MARKS.get(decimal or "")
     notes = list(table.notes)
-    columns = _choose_columns(table, target, units or {}, ignore, notes)
-    check_size(variables=len(columns) + len(constants) - 1)
-    require(
-        len(columns) > 1,
-        f"{table.name} needs a column of inputs as well as the target. Check its separators.",
-    )
+    columns = checked_columns(table, notes)
     if place := table.doubtful_point([column.position for column in columns]):
         raise table.error(
             *place, "is ambiguous: its point may mark decimals or thousands. Add --decimal point or comma."
         )
-    if bare := [column.label for column in columns if column.unit is None]:
-        require(
-            free_units,
-            f'{table.name} gives no unit for {_listed(bare)}. Put one in the header, as in "{bare[0]} [m]", '
-            f'or add --unit "{bare[0]}=m". Use 1 for a pure number, '
-            "and --ignore for a column that is not an input.",
-        )
-        notes.append(f"No unit is given for {_listed(bare)}: taken as pure numbers.")
 
     declared = [(column.label, column.unit or "1") for column in columns]
     *variables, output = make_variables([*declared[:-1], *(each[:2] for each in constants), declared[-1]])
@@ -79,6 +81,21 @@ def read_measurements(
     fixed = [np.full(values.shape[1], parse_unit(each.unit).to_si(each.value)) for each in constants]
     inputs = np.array([*values[:-1], *fixed], order="C")
     return Problem(tuple(variables), output, inputs, values[-1].copy(), True, free_units), notes
+
+
+def _check_columns(table: Table, columns: list[Column], free_units: bool, notes: list[str]) -> None:
+    require(
+        len(columns) > 1,
+        f"{table.name} needs a column of inputs as well as the target. Check its separators.",
+    )
+    if bare := [column.label for column in columns if column.unit is None]:
+        require(
+            free_units,
+            f'{table.name} gives no unit for {_listed(bare)}. Put one in the header, as in "{bare[0]} [m]", '
+            f'or add --unit "{bare[0]}=m". Use 1 for a pure number, '
+            "and --ignore for a column that is not an input.",
+        )
+        notes.append(f"No unit is given for {_listed(bare)}: taken as pure numbers.")
 
 
 def _is_unit(text: str) -> bool:

@@ -1,7 +1,7 @@
 """A table as users save it (CSV, TSV, space-separated or xlsx), as text cells with line numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from search.errors import LonscapeError, require
 MAX_COLUMNS = 2_000
 MAX_CELLS = 100_000_000
 
+_FIRST_LOOK = 1_000_000  # characters
 _WORKBOOK = b"PK\x03\x04"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _BLANKS = " \t\n\u00a0\u200b\ufeff\u3000\x1a"
@@ -102,9 +103,9 @@ class Table:
     def _decimal_mark(self, column: int, cells: pa.Array) -> str:
         if self.decimal_mark:
             return self.decimal_mark
-        with_comma = contains(cells, ",")
-        if not with_comma.any() and not self._has_commas:
+        if not self._has_commas:
             return "."
+        with_comma = contains(cells, ",")
         # Spreadsheets separate with semicolons where the comma marks decimals.
         marks = decimal_marks(cells) or self._marks or ({","} if self.separator == ";" else set())
         if len(marks) != 1 and with_comma.any() and is_number(cells[row := int(with_comma.argmax())].as_py()):
@@ -131,11 +132,13 @@ def read_table(
     separator: str | None = None,
     sheet: str | None = None,
     are_units: UnitsTest = are_bracketed,
+    first_look: Callable[[Table, int], object] | None = None,
 ) -> Table:
     """Read a file with at least one row of data.
 
     The separator is found unless given; " " means any run of spaces and tabs. `are_units` tells a row of
-    units below the header from a header below a row of group names.
+    units below the header from a header below a row of group names. `first_look` is given the start of
+    a long text and its number of lines, so that it can refuse the file before the rest is split.
     """
     name, content = name_of(source), read_bytes(source)
     require(
@@ -146,9 +149,13 @@ def read_table(
 
         return _arrange(split_workbook(content, name, sheet), name, are_units)
     require(sheet is None, f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    _check_cells(max(content.count(mark) for mark in b",;|\t\n"), name)
+    if len(content) > MAX_CELLS:
+        _check_cells(max(content.count(mark) for mark in b",;|\t\n"), name)
     text = decode(content, name)
     del content  # a large file is held only once
+    if first_look and len(text) > 2 * _FIRST_LOOK:
+        start = split_text(text[: text.find("\n", _FIRST_LOOK)], name, separator)
+        first_look(_arrange(start, name, are_units), text.count("\n"))
     rows = split_text(text, name, separator)
     del text
     return _arrange(rows, name, are_units)

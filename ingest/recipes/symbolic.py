@@ -129,6 +129,7 @@ def plan_data(
         ignore=ignore,
         sheet=sheet,
         decimal=decimal,
+        every_row=options.get("rows") is None,
         constants=parse_constants(options.get("constants") or ()),
         free_units=bool(options.get("free_units")),
     )
@@ -166,7 +167,7 @@ def plan_stored(landscape: Landscape, **options: Unpack[Options]) -> Plan:
         options["rows"] = options.get("rows") or stored["rows"]
         subject = _sampled(equation, stored["name"], options, own=problem.strict_hits)
     else:
-        settings = {key: stored[key] for key in ("problem", "source_file") if key in stored}
+        settings: Properties = {key: stored[key] for key in ("problem", "source_file") if key in stored}
         problem = replace(problem, free_units=bool(options["free_units"]))
         subject = _given(problem, stored["name"], settings, searches, options)
     return _plan([subject], searches, options, operators=operators)

@@ -44,25 +44,21 @@ def _cached(progress: Progress) -> str:
     finished = prefix / "finished"
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(prefix.with_suffix(".lock")):
-        java = _java_in(prefix) if finished.exists() else None
-        if not java:
+        # A finished one is never installed again, even if it fails to run: other servers may be using it.
+        if not finished.exists():
             progress.note("No Java 17 or 21 was found, so OpenJDK is being installed (240 MB, once).")
             shutil.rmtree(prefix, ignore_errors=True)
             # In a thread of its own, because a notebook's thread already runs an event loop.
             with progress.task("Installing Java"), ThreadPoolExecutor(1) as thread:
                 thread.submit(asyncio.run, _install(prefix)).result()
-            java = _java_in(prefix)
-            if not java:
-                raise LonscapeError(
-                    f"The Java in {prefix} does not run here. Install Java 17 or 21 yourself."
-                )
             finished.touch()
-    return java
-
-
-def _java_in(prefix: Path) -> str | None:
     folders = [prefix / "bin", prefix / "Library" / "lib" / "jvm" / "bin", prefix / "Library" / "bin"]
-    return _if_supported(shutil.which("java", path=os.pathsep.join(map(str, folders))))
+    if java := _if_supported(shutil.which("java", path=os.pathsep.join(map(str, folders)))):
+        return java
+    raise LonscapeError(
+        f"The Java in {prefix} does not run here. Unset JAVA_TOOL_OPTIONS if it is set, delete that folder "
+        "to have it installed again, or install Java 17 or 21 yourself."
+    )
 
 
 async def _install(prefix: Path) -> None:

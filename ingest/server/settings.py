@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass, field
 
 from search.errors import require
@@ -24,6 +25,10 @@ def external_address() -> Address | None:
         "@" not in uri,
         "LONSCAPE_NEO4J_URI must hold no user or password. "
         "Put them in LONSCAPE_NEO4J_USER and LONSCAPE_NEO4J_PASSWORD.",
+    )
+    require(
+        re.match(r"(bolt|neo4j)(\+s|\+ssc)?://", uri, re.IGNORECASE),
+        f"LONSCAPE_NEO4J_URI is {uri!r}. Write it like bolt://localhost:7687, with the port of Bolt.",
     )
     return Address(
         uri,

@@ -81,7 +81,7 @@ def _in_tiles(x: np.ndarray, y: np.ndarray, strip: int, angle: float) -> np.ndar
 @kernel(fastmath={"reassoc", "nsz"})
 def _repulsion(
     x: float, y: float, other_x: np.ndarray, other_y: np.ndarray, mass: np.ndarray, softness: np.ndarray
-) -> tuple[float, float]:
+) -> tuple[np.float32, np.float32]:
     push_x = push_y = np.float32(0)
     for other in range(len(other_x)):
         dx, dy = x - other_x[other], y - other_y[other]

@@ -144,12 +144,11 @@ def most_compact(expression: Expression) -> Expression:
     return min(forms, key=bulk_of)
 
 
-def bulk_of(expression: Expression) -> tuple[int, int]:
-    """Of two forms of one size, the one with fewer divisions reads better."""
-    divisions = [
-        part for part in sympy.preorder_traversal(expression) if part.is_Pow and part.exp.is_negative
-    ]
-    return size_of(expression), len(divisions)
+def bulk_of(expression: Expression) -> tuple[int, int, int]:
+    """Of two forms of one size, the one with fewer divisions reads better, then that with fewer names."""
+    parts = list(sympy.preorder_traversal(expression))
+    divisions = sum(bool(part.is_Pow and part.exp.is_negative) for part in parts)
+    return size_of(expression), divisions, sum(part.is_Symbol for part in parts)
 
 
 def rescaled_sums(expression: Expression) -> Expression:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -33,9 +34,17 @@ _GREEK = {
     name: tex_greek_dictionary.get(name, f"\\{name}")
     for name in [*greek_letters_set, *tex_greek_dictionary, "hbar"]
 }
+# Unicode's names for the letters, such as GREEK SMALL LETTER LAMDA, end in nearly TeX's.
+_GREEK_SIGNS = {
+    sign: _GREEK[name.capitalize() if sign.isupper() else name]
+    for sign in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+    for name in [unicodedata.name(sign).split()[-1].lower().replace("lamda", "lambda")]
+}
+_GREEK |= _GREEK_SIGNS
 _LATEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {sign: rf"\({command}\)" for sign, command in _GREEK_SIGNS.items()}
 )
 
 
@@ -108,7 +117,7 @@ def _written(quantities: Quantities, digits: int, problem: Problem) -> tuple[str
         latexes[name] = _latex_quantity(number, unit)
     text = _TextPrinter(texts).doprint(quantities.expression).replace("**", "^")
     # Words and units that stand side by side would read as one.
-    crowded = any(r"\text" in each or r"\mathrm" in each for each in latexes.values())
+    crowded = any(r"\text" in each for each in latexes.values())
     latex = _LatexPrinter(latexes, r" \cdot " if crowded else r"\,").doprint(quantities.expression)
     return f"{_text_name(problem.target.label)} = {text}", f"{latex_name(problem.target.label)} = {latex}"
 
@@ -157,12 +166,16 @@ def _text_name(label: str) -> str:
 
 def latex_name(label: str) -> str:
     """`theta1` becomes a Greek letter with a subscript, and `flow rate` upright text."""
-    parts = re.fullmatch(r"([A-Za-z]+)(?:_([A-Za-z0-9]+)|([0-9]+))?", label)
+    if re.fullmatch(r"Δ[^\W\d_](_?\d+)?", label):
+        return rf"\Delta {latex_name(label[1:])}"
+    parts = re.fullmatch(r"([A-Za-zΑ-ω]+)(?:_([A-Za-z0-9]+|[Α-ω])|([0-9]+))?", label)
     if not parts or (len(parts[1]) > 1 and parts[1] not in _GREEK):
-        return label if len(label) == 1 and label.isalpha() else _latex_text(label)
+        return _latex_text(label)
     subscript = parts[2] or parts[3] or ""
-    subscript = _GREEK.get(subscript) or (rf"\mathrm{{{subscript}}}" if len(subscript) > 1 else subscript)
-    return _GREEK.get(parts[1], parts[1]) + (f"_{{{subscript}}}" if subscript else "")
+    is_word = len(subscript) > 1 and not subscript.isdigit()
+    subscript = _GREEK.get(subscript) or (rf"\mathrm{{{subscript}}}" if is_word else subscript)
+    letter = _GREEK.get(parts[1], parts[1])
+    return f"{letter}_{{{subscript}}}" if subscript else f"{letter}"
 
 
 def _latex_text(text: str) -> str:

@@ -35,6 +35,9 @@ _MOST_EVIDENCE = 300
 _OPERATION, _POWER, _FUNCTION, _UNEVEN = 1.0, 1.5, 4.0, 2.0
 # In nats: forms as short as a straight line are too few to bend, and past that each step can meet a row.
 _PLAIN_FORM, _CHOICE_PER_ROW = 5.0, 3.0
+# Less than one, since leaving each row out in turn has charged for a coefficient already.
+_ROWS_PER_COEFFICIENT = 2 / 3
+_LINEAR_NEAR_ZERO = (sympy.sin, sympy.tan, sympy.asin, sympy.atan, sympy.sinh, sympy.tanh)
 
 
 def _evidence(problem: Problem) -> int:
@@ -63,14 +66,14 @@ def description_length(fit: Fit, problem: Problem) -> float:
 
     structure = length(fit.expression, 0)
     # A coefficient can be bent to meet one row, and so can a choice among enough forms. Only the rest vouch.
-    used = fit.coefficients + max(structure - _PLAIN_FORM, 0) / _CHOICE_PER_ROW
+    used = _ROWS_PER_COEFFICIENT * fit.coefficients + max(structure - _PLAIN_FORM, 0) / _CHOICE_PER_ROW
     spare = max(1 - used / len(problem.outputs), 0)
     misses = evidence / 2 * math.log(max(fit.unexplained, _SMALLEST_LOSS))
     return max(misses, spare * misses) + structure + fit.coefficients * math.log(evidence) / 2
 
 
 def candidates(landscape: Landscape, problem: Problem, *, linear: bool) -> tuple[list[Fit], float]:
-    """The promising solutions and their simplifications, fitted under the floor that suits the scatter."""
+    """The promising solutions and their simplifications, briefest first, and the floor of their fits."""
     compared, symbols = problem.thinned(_COMPARED_ROWS), symbols_of(problem)
     seeds = [from_source(source, symbols) for source in _promising(landscape)]
     seeds += [sympy.Float(problem.outputs.mean() or 1.0)] * linear
@@ -91,6 +94,10 @@ class _Pool:
         self.regression = Regression(problem, floor)
         self._forms: set[tuple[Expression, int]] = set()
         self._problem = problem
+        # For each variable, one symbol that stands for all with its units.
+        symbols = symbols_of(problem)
+        by_unit = {each.signature: symbols[each.name] for each in problem.variables}
+        self._kinds = {symbols[each.name]: by_unit[each.signature] for each in problem.variables}
         self._lengths: dict[Fit, float] = {}
         self._changed: set[Fit] = set()
         self._columns = dict(zip(problem.names, problem.inputs, strict=True))
@@ -121,33 +128,37 @@ class _Pool:
             if best is None:
                 return
             self._changed.add(best)
-            for changed in (*self._simpler(best.expression), *self._with_fitted_power(best.expression)):
+            for changed in self._changes(best.expression):
                 self.fit(changed)
 
-    def _simpler(self, expression: Expression) -> Iterator[Expression]:
-        """Less one term, with one factor held constant, or with one coefficient simple or shared."""
+    def _changes(self, expression: Expression) -> Iterator[Expression]:
         yield from without_each_term(expression)
+        for part in dict.fromkeys(sympy.preorder_traversal(expression)):
+            yield from (expression.xreplace({part: simpler}) for simpler in self._simpler(part))
+        yield from self._with_fitted_power(expression)
+
+    def _simpler(self, part: Expression) -> Iterator[Expression]:
+        """What could stand in for a part, without giving a coefficient a unit that it may not have."""
         free_units = self._problem.free_units
-        parts = list(dict.fromkeys(sympy.preorder_traversal(expression)))
-        for product in (part for part in parts if part.is_Mul):
-            for factor in product.args:
-                # Only a pure number can go without changing the unit of the coefficient.
+        if part.is_Mul:
+            for factor in part.args:
                 if factor.free_symbols and (free_units or factor.as_base_exp()[0].is_Function):
                     typical = np.median(evaluate(to_source(factor), self._columns))
                     if 0 < abs(typical) < math.inf:
-                        yield expression.xreplace({product: product / factor * sympy.Float(typical)})
-        exponents = {part.exp for part in parts if part.is_Pow}
-        for number in (part for part in parts if part.is_Float):
-            if number in exponents:
-                for simple in dict.fromkeys(
-                    Fraction(float(number)).limit_denominator(most) for most in (2, 4)
-                ):
-                    yield expression.xreplace({number: sympy.Rational(simple)})
-            elif not free_units and abs(abs(number) - 1) < 0.1:
-                yield expression.xreplace({number: sympy.sign(number)})
-        for smaller, larger in itertools.pairwise(sorted(expression.atoms(sympy.Float) - exponents, key=abs)):
-            if 0.9 * abs(larger) < abs(smaller) < abs(larger):
-                yield expression.xreplace({smaller: sympy.sign(smaller) * abs(larger)})
+                        yield part / factor * sympy.Float(typical)
+                elif factor.is_Float and not free_units and abs(abs(factor) - 1) < 0.1:
+                    yield sympy.sign(factor) * sympy.Mul(*(each for each in part.args if each is not factor))
+        elif part.is_Pow and part.exp.is_Float:
+            for simple in dict.fromkeys(Fraction(float(part.exp)).limit_denominator(most) for most in (2, 4)):
+                yield part.base ** sympy.Rational(simple)
+        elif isinstance(part, _LINEAR_NEAR_ZERO):
+            yield part.args[0]
+        elif part.is_Add:
+            terms = [each.as_coeff_Mul() for each in part.args]
+            for (own, term), (other, twin) in itertools.combinations(terms, 2):
+                comparable = not free_units or term.xreplace(self._kinds) == twin.xreplace(self._kinds)
+                if comparable and own.is_Float and other.is_Float and 0 < abs(abs(own / other) - 1) < 0.1:
+                    yield part - own * term + sympy.sign(own) * abs(other) * term
 
     def _with_fitted_power(self, expression: Expression) -> Iterator[Expression]:
         """A product of powers with one exponent set free, where the coefficient can make up the unit."""

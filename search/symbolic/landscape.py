@@ -61,14 +61,16 @@ def _search_for(settings: Any) -> Any:
 def _with_law(
     landscape: Landscape, problem: Problem, settings: Any, again: Callable[[Problem], Landscape] | None
 ) -> Landscape:
-    from search.symbolic.law import law_from_front, plain_law, without_lucky_hits  # SymPy is slow to import
+    from search.symbolic.law import law_from_front, law_from_hits, plain_law  # SymPy is slow to import
 
-    if problem.strict_hits:
-        landscape = without_lucky_hits(landscape, problem, linear=settings.linear)
-    if problem.strict_hits and not landscape.optima["hit"].any():
-        law = law_from_front(landscape, problem, linear=settings.linear, seed=settings.seed, search=again)
-    else:
+    if not problem.strict_hits:
         law = plain_law(landscape, problem)
+    elif found := law_from_hits(landscape, problem, linear=settings.linear):
+        law = found
+    else:
+        landscape = replace(landscape, optima=landscape.optima.assign(hit=False))
+        law = law_from_front(landscape, problem, linear=settings.linear, seed=settings.seed, search=again)
+        law["evaluations_to_hit"] = None
     notes = [*landscape.properties.get("notes", ()), *law.get("notes", ())]
     return replace(landscape, properties=landscape.properties | law | {"notes": notes})
 

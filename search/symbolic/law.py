@@ -14,7 +14,7 @@ from search.symbolic.formula import evaluate
 from search.symbolic.front import candidates, description_length, undominated
 from search.symbolic.problem import Problem
 from search.symbolic.regression import EVEN, Fit, Regression
-from search.symbolic.scoring import HIT_ERROR, error_of, row_scales, target_of
+from search.symbolic.scoring import error_of, is_hit, row_scales, target_of
 from search.symbolic.units import parse_unit
 
 FEWEST_ROWS_TO_HOLD_OUT = 30
@@ -23,39 +23,43 @@ _MOST_TRAINING_ROWS = 2_000
 _MOST_FITTED_ROWS = 20_000
 _HITS_COMPARED = 5
 _SHOWN_PAST_THE_LAW = 4
-# A hit with an error above this has misses that a simpler law might have too.
-_EXACT_ERROR = 1e-20
+# Below this error, only the arithmetic was rounded, and not the data.
+_EXACT_ERROR = 1e-26
 # In nats, about three standard errors: how much worse plain least squares may suit uneven scatter.
 _PLAIN_FIT_ALLOWANCE = 5
 # A row that is this many robust standard deviations from the law is pointed out.
 _OUTLYING = 7
 
 
-def without_lucky_hits(landscape: Landscape, problem: Problem, *, linear: bool) -> Landscape:
-    """Hits stand unless a simpler law that is no hit describes the data more briefly than any of them.
-
-    Otherwise they only bend to the rounding or the noise of a few rows.
-    """
-    optima = landscape.optima
-    if not optima["hit"].any() or optima["fitness"][optima["hit"]].min() <= _EXACT_ERROR:
-        return landscape
-    fits, _ = candidates(landscape, problem, linear=linear)
-    best = min(fits, key=lambda fit: description_length(fit, problem), default=None)
-    # Coefficients that suit uneven scatter give a true law a somewhat larger error.
-    if best is None or _error(best.expression, problem) < 10 * HIT_ERROR:
-        return landscape
-    properties = landscape.properties | {"evaluations_to_hit": None}
-    return replace(landscape, optima=optima.assign(hit=False), properties=properties)
-
-
 def plain_law(landscape: Landscape, problem: Problem) -> Properties:
-    """The hit that reads shortest or, with none, the best optimum."""
-    hits = landscape.optima[landscape.optima["hit"]]
-    exact = hits[hits["fitness"] <= _EXACT_ERROR]
-    smallest = (exact if len(exact) else hits).sort_values("size", kind="stable").head(_HITS_COMPARED)
-    compared = (smallest if len(hits) else landscape.optima.head(1))[["expression", "fitness"]].values
+    """The exact hit that reads shortest or, with none, the best optimum."""
+    optima = landscape.optima
+    exact = optima[optima["hit"] & (optima["fitness"] <= _EXACT_ERROR)].sort_values("size", kind="stable")
+    compared = (exact.head(_HITS_COMPARED) if len(exact) else optima.head(1))[
+        ["expression", "fitness"]
+    ].values
     shown = [(display(source, problem), source, float(error)) for source, error in compared]
     return _law(*min(shown, key=lambda each: (each[0].size, len(each[0].text))))
+
+
+def law_from_hits(landscape: Landscape, problem: Problem, *, linear: bool) -> Properties | None:
+    """On rounded data, a hit may have terms that only fit the rounding, so it is pruned like any fit.
+
+    None if the briefest description of the data is no hit: then the hits only bend to a few rows' noise.
+    """
+    errors = landscape.optima["fitness"][landscape.optima["hit"]]
+    if not len(errors):
+        return None
+    if errors.min() <= _EXACT_ERROR:
+        return plain_law(landscape, problem)
+    fits, floor = candidates(landscape, problem, linear=linear)
+    fitted, target = problem.thinned(_MOST_FITTED_ROWS), target_of(problem, linear=False)
+    for each_floor in dict.fromkeys([floor, EVEN]) if fits else ():
+        if fit := Regression(fitted, each_floor).fit(fits[0].expression):
+            source, prediction = to_source(fit.expression), _predicted(fit.expression, problem)
+            if is_hit(prediction, target, error := error_of(prediction, target), 0.0, 1.0):
+                return _law(display(source, problem), source, error)
+    return None
 
 
 def law_from_front(
@@ -90,7 +94,7 @@ def law_from_front(
     errors = [_error(each, problem) for each in expressions]
 
     chosen = front.index(best)
-    properties = _law(laws[chosen], to_source(expressions[chosen]), errors[chosen]) | {
+    properties: Properties = _law(laws[chosen], to_source(expressions[chosen]), errors[chosen]) | {
         "law_coefficients": _with_standard_errors(laws[chosen], regression),
         "front_sizes": [fit.size for fit in front],
         "front_coefficients": [fit.coefficients for fit in front],

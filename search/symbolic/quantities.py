@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
 import sympy
 
 from search.symbolic.algebra import Expression
@@ -30,8 +31,10 @@ class Quantities:
 
     def __init__(self, expression: Expression, values: Mapping[Expression, float], problem: Problem) -> None:
         self._units = {variable.name: unit_of(variable) for variable in problem.variables}
-        self._places = {name: place for place, name in enumerate(problem.names)}
-        self._values = values
+        # People write G*m and k_B*T, but m*g and m*c^2.
+        leads = (np.ptp(problem.inputs, axis=1) == 0) & ~np.isin(problem.names, ("c", "g"))
+        self._places = {name: -1 if leads[place] else place for place, name in enumerate(problem.names)}
+        self._values, self._free_units = values, problem.free_units
         self._prefix = "q" + "_" * max(map(len, problem.names))
         self.by_name: dict[str, Quantity] = {}
         self.expression = self._in_unit(expression, unit_of(problem.target))
@@ -55,14 +58,22 @@ class Quantities:
 
     def _term_order(self, term: Expression) -> tuple[bool, bool, bool, list[int]]:
         """As in 1 + a + b + 0.5 - c."""
-        constant, factors = self._split(term)
-        return bool(constant.xreplace(self._values) < 0), term != 1, not factors, self._columns(term)
+        return self._is_negative(term), term != 1, not self._columns(term), self._columns(term)
+
+    def _is_negative(self, term: Expression) -> bool:
+        return bool(self._split(term)[0].xreplace(self._values) < 0)
 
     def _in_unit(self, expression: Expression, wanted: Unit) -> Expression:
         if expression.is_Add:
             terms = sorted(expression.as_ordered_terms(), key=self._term_order)
             return sympy.Add(*(self._in_unit(term, wanted) for term in terms), evaluate=False)
         constant, factors = self._split(expression)
+        if self._is_negative(expression):  # -a*(b - c) reads better as a*(c - b)
+            for place, factor in enumerate(factors):
+                base, exponent = factor.as_base_exp()
+                if base.is_Add and exponent in (1, -1) and any(map(self._is_negative, base.args)):
+                    constant, factors[place] = -constant, (-base) ** exponent
+                    break
         # With no coefficient in front, a sum whose terms all have one takes up the unit that is missing.
         sums = [
             factor
@@ -88,15 +99,18 @@ class Quantities:
             return expression, self._units[expression.name]
         if expression.is_Pow and not self._columns(expression.exp):
             base, unit = self._natural(expression.base)
-            if expression.exp.is_Rational:
+            if expression.exp.is_Rational and expression.exp.q % 5:
                 return _power(base, expression.exp), unit ** Fraction(expression.exp)
-            # Nobody wants kPa^0.3712, so a fitted power is taken of a pure number.
-            scale = unit.factor ** float(expression.exp.xreplace(self._values))
+            exponent = float(expression.exp.xreplace(self._values))
+            power = self._symbol(Quantity(abs(exponent), Unit(), not expression.exp.is_number))
+            power = power if exponent > 0 else -power
+            if expression.exp.is_Rational and not self._free_units:
+                return _power(base, power), unit ** Fraction(expression.exp)
             if unit.signature == DIMENSIONLESS:
-                scale = unit.scale ** float(expression.exp.xreplace(self._values))
-            else:
-                base = _product([], [base, self._per(Unit(unit.powers))])
-            return _power(base, self._in_unit(expression.exp, Unit())), Unit(scale=scale)
+                return _power(base, power), Unit(scale=unit.scale**exponent)
+            # Nobody wants kPa^0.3712, so such a power is taken of a pure number.
+            base = _product([], [base, self._per(Unit(unit.powers))])
+            return _power(base, power), Unit(scale=unit.factor**exponent)
         if isinstance(expression, sympy.Abs):
             inner, unit = self._natural(expression.args[0])
             return sympy.Abs(inner, evaluate=False), unit

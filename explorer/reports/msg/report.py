@@ -125,7 +125,7 @@ def _report(results: Sequence[_Results], names: Sequence[str], *remarks: str) ->
 
 
 def _tally(title: str, claims: Sequence[Claim]) -> str:
-    counts = Counter(claim.verdict for claim in claims if claim.verdict != Verdict.UNTESTED)
+    counts = Counter[Verdict](claim.verdict for claim in claims if claim.verdict != Verdict.UNTESTED)
     if not counts:
         return f"{title} has too few sweeps or optimisers to test the paper's claims."
     verdicts = ", ".join(f"{counts[verdict]} × {verdict.value}" for verdict in Verdict if counts[verdict])

@@ -32,7 +32,8 @@ def search_landscape(problem: Problem, settings: Settings, workers: Workers = SE
     searched = list(descents.numbers)
     is_member = np.array([bool(following) for following in descents.next_trees])
     errors = np.where(steps["error"] <= EXACT_ERROR, 0, steps["error"]).astype(np.float32)
-    order = np.lexsort(([len(tree) for tree in searched], errors, ~steps["hit"], is_member))
+    sizes = np.array([len(tree) for tree in searched])
+    order = np.lexsort((sizes, errors, ~steps["hit"], is_member))
     trees, steps, optimum_count = (
         [searched[number] for number in order],
         steps[order],

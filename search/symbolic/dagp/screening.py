@@ -163,7 +163,7 @@ def screen_block(
     lanes = (count + LANES - 1) // LANES * LANES
     for lane in range(lanes):
         totals[lane] = squares[lane] = products[lane] = magnifications[lane] = 0
-    one, steady_magnification = np.float32(1), 0.0
+    one, steady_magnification = np.float32(1), np.float64(0)
     # Two rows a pass halve the loads and stores of the sums.
     for row in range(0, len(screening), 2):
         q0, q1 = screening[row, first : first + lanes], screening[row + 1, first : first + lanes]

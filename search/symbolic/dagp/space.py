@@ -28,8 +28,9 @@ class Space:
         self.settings = settings
         matrix, units = unit_system([each.signature for each in problem.variables], problem.target.signature)
         # A coefficient that carries units can give any monomial the target's.
-        start_system = (matrix[:0], np.empty(0, np.int64)) if problem.free_units else (matrix, units)
-        max_exponent, self.start_exponents = _starts(*start_system, settings)
+        start_matrix = matrix[:0] if problem.free_units else matrix
+        start_units = np.empty(0, np.int64) if problem.free_units else units
+        max_exponent, self.start_exponents = _starts(start_matrix, start_units, settings)
         multipliers = np.random.default_rng(0).integers(-(2**63), 2**63, len(matrix))
         self.rules = Rules(
             allowed=np.array([move in settings.moves for move in MOVES]),
@@ -125,7 +126,7 @@ def _in_screening_order(problem: Problem, target: Target, max_exponent: int) -> 
     """Rows from both ends of the target's range come first: a wrong prediction shows most on them."""
     ascending = np.argsort(target.values, kind="stable")
     order = np.column_stack([ascending[::-1], ascending]).ravel()[: len(ascending)]
-    target = Target(*(part[order] if isinstance(part, np.ndarray) else part for part in target))
+    target = Target._make(part[order] if isinstance(part, np.ndarray) else part for part in target)
     inputs = np.ascontiguousarray(problem.inputs[:, order])
     with np.errstate(all="ignore"):
         powers = inputs[:, None, :] ** np.arange(-max_exponent, max_exponent + 1.0)[:, None]

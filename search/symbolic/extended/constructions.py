@@ -183,4 +183,4 @@ def _twelfths(exponents: np.ndarray) -> np.ndarray:
 
 
 def _are_twelfths(exponents: np.ndarray) -> np.ndarray:
-    return np.abs(_twelfths(exponents) - exponents) < 1e-5
+    return np.abs(_twelfths(exponents) - exponents) < 1e-4

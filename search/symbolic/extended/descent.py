@@ -72,7 +72,7 @@ def search_neighbours(space: Space, sampled: Fit, visit: Visit) -> tuple[Step, F
                 evaluations += spent
                 neighbours[settled.solution] = move
                 better += [settled] * settled.improves(sampled)
-    for neighbour in sorted(better, key=lambda each: each.cost):
+    for neighbour in sorted(better, key=lambda each: (not each.is_exact, each.cost)):
         following, spent = space.visit(neighbour)
         evaluations += spent
         if following and following.fit.improves(visit.fit):

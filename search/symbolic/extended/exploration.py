@@ -6,6 +6,7 @@ from functools import partial
 
 from search.symbolic.extended.descent import Descent, Step, descend
 from search.symbolic.extended.fitting import Fit
+from search.symbolic.extended.settings import Settings
 from search.symbolic.extended.solution import Solution
 from search.symbolic.extended.space import Space
 from search.symbolic.extended.starts import Start, monomial_starts, perturbed, quick_starts, thorough_starts
@@ -14,8 +15,8 @@ from search.work import Workers
 _OPTIMA_PER_ROUND = 6
 _ESCAPES_PER_OPTIMUM = 2
 # Without a law, the search ends once this share of the budget has brought no clearly cheaper optimum.
-_PATIENCE = 0.2
-_LEAST_PATIENCE = 4_000_000
+# The share is smaller while the cheapest is short: no further term pays, as happens when the rest is noise.
+_PATIENCE, _PATIENCE_WITH_NOISE = 0.2, 0.04
 _CLEAR_GAIN = 0.5
 # A hit with more coefficients may be a mere approximation, unless its error is that of rounding alone.
 _COEFFICIENTS_OF_A_LAW = 4
@@ -51,13 +52,16 @@ class Exploration:
                 break
         self.starts.update(first for first, _ in filter(None, self._descend(monomial_starts(space))))
         self._record_evaluations = self.evaluations
-        patience = max(_PATIENCE * self._budget, _LEAST_PATIENCE)
         while self._optima and not self.cut_off:
             visited = len(self.steps)
             self._escape_round()
-            stalled = self.evaluations - self._record_evaluations > patience
-            if self._has_law or stalled or len(self.steps) == visited:
+            if self._has_law or self._has_stalled() or len(self.steps) == visited:
                 break
+
+    def _has_stalled(self) -> bool:
+        is_short = min(self._optima, key=lambda fit: fit.cost).solution.coefficients <= _COEFFICIENTS_OF_A_LAW
+        patience = (_PATIENCE_WITH_NOISE if is_short else _PATIENCE) * max(self._budget, Settings.evaluations)
+        return self.evaluations - self._record_evaluations > patience
 
     def _escape_round(self) -> None:
         """Perturb the cheapest optima, each further down the queue the more it was perturbed already."""

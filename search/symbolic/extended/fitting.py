@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search.symbolic.extended.functions import EXPONENTIAL, PLAIN, RECIPROCAL, ROOT
+from search.symbolic.extended.functions import EXPONENTIAL, PLAIN, RECIPROCAL, ROOT, factor_values
 from search.symbolic.extended.linear import least_squares
 from search.symbolic.extended.model import Model, fit_parameters, predict, term_values
 from search.symbolic.extended.solution import Solution, constant_term
@@ -17,6 +17,8 @@ from search.symbolic.scoring import HIT_ERROR, is_hit, row_scales, score, target
 # Below this loss, rounding decides which of two solutions is better.
 EXACT_LOSS = 1e-24
 _NEAR_ERROR = 1e-6
+_SHARE_PAST_A_HIT = 0.2
+_HIT_REWARD = 2
 # At this weight, a further unit of weight costs three times what the first did.
 _HEAVY = 60
 
@@ -28,7 +30,7 @@ class Fit(NamedTuple):
     worth: np.ndarray  # about how much the error would grow without each parameter
     error: float = math.inf
     loss: float = math.inf  # the error, and a trace of the relative misses so that small rows count too
-    cost: float = math.inf  # the logarithm of the loss, and the charge for the weight
+    cost: float = math.inf  # that of the loss, and the charge for the weight
     hit: bool = False
 
     @property
@@ -36,7 +38,7 @@ class Fit(NamedTuple):
         return self.hit and self.loss <= EXACT_LOSS
 
     def improves(self, other: "Fit") -> bool:
-        return self.error < other.error and self.cost < other.cost - 1e-6
+        return self.error < other.error and (self.is_exact or self.cost < other.cost - 1e-6)
 
 
 class Fitter:
@@ -106,12 +108,9 @@ class Fitter:
     def _checked(self, fit: Fit, model: Model) -> Fit | None:
         sums = predict(model, fit.parameters)
         judged = self.judge(fit, sums[2])
-        if judged is None or fit.solution.is_plain_sum:
-            return judged
-        # A pole between the rows can bend towards any one of them, and predicts nothing.
-        divisor = sums[0 if model.link == RECIPROCAL else 1]
-        has_pole = judged.error > _NEAR_ERROR and divisor.min() < 0 < divisor.max()
-        return None if has_pole or (model.link != PLAIN and not np.isfinite(sums[0]).all()) else judged
+        if judged is None or (model.link != PLAIN and not np.isfinite(sums[0]).all()):
+            return None
+        return None if judged.error > _NEAR_ERROR and _has_pole(model, fit.parameters, sums) else judged
 
     def judge(self, fit: Fit, prediction: np.ndarray) -> Fit | None:
         error = score(prediction, self.target)[0]
@@ -122,8 +121,23 @@ class Fitter:
             relative = np.minimum(np.abs(prediction - self.outputs) * self._relative_weights, 1)
             loss = error + HIT_ERROR * float((relative * relative).sum()) / len(relative)
             hit = is_hit(prediction, self.target, error, 0.0, 1.0)
-        cost = math.log(max(loss, EXACT_LOSS)) + self.charge(fit.solution.weight)
+        cost = loss_cost(loss) + self.charge(fit.solution.weight) - _HIT_REWARD * hit
         return Fit(fit.solution, fit.parameters, fit.sign, fit.worth, error, loss, cost, hit)
+
+
+def loss_cost(loss: float) -> float:
+    """The logarithm. Past a hit it counts less, or terms would be added to fit the rounding of the data."""
+    past_a_hit = math.log(min(max(loss, EXACT_LOSS), HIT_ERROR) / HIT_ERROR)
+    return math.log(max(loss, HIT_ERROR)) + _SHARE_PAST_A_HIT * past_a_hit
+
+
+def _has_pole(model: Model, parameters: np.ndarray, sums: np.ndarray) -> bool:
+    """A fitted pole between the rows can bend towards any one of them, and predicts nothing."""
+    divisors = [sums[0]] * (model.link == RECIPROCAL) + [sums[1]] * (model.inside > model.above)
+    if len(model.functions):
+        factors = factor_values(model.functions, parameters[len(model.fixed) - 1 :], model.arguments)
+        divisors += [*factors[model.powers.min(axis=0) < 0]]
+    return any(divisor.min() < 0 < divisor.max() for divisor in divisors)
 
 
 def _quadratic_shifts(under: np.ndarray, beside: np.ndarray, outputs: np.ndarray) -> np.ndarray:

@@ -38,7 +38,7 @@ FUNCTIONS = (
     Function("tanh({})", 3, _RATES, _SIZES, (1, -1, 0.5)),
     Function("cosh({})", 4, _RATES, _SIZES, (1, -1, -2)),
     Function("sinh({})", 4, _RATES, _SIZES, (1, -1)),
-    Function("tan({})", 4, (1, 1 / 2), (), (1, -1, 2)),
+    Function("tan({})", 3, (1, 1 / 2), (), (1, -1, 2)),
     Function("arcsin({})", 4, (1, 1 / 2), (), (1,)),
     Function("arccos({})", 4, (1,), (), (1,)),
     Function("arctan({})", 4, (1, 2, 1 / 2), _SIZES, (1,)),

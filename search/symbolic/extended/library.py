@@ -157,10 +157,7 @@ class Library:
         places = np.concatenate([chosen for chosen, _ in choices])
         powers = np.concatenate([np.full(len(chosen), float(power)) for chosen, power in choices])
         weights = np.concatenate([factors.weights[chosen] + power_weight(power) for chosen, power in choices])
-        # A fit could move the poles of a wave's reciprocal next to any row.
-        has_poles = factors.fitted[places] & np.isin(factors.functions[places], (SIN, COS)) & (powers < 0)
-        order = np.argsort(weights, kind="stable")
-        lightest = order[~has_poles[order]][: self.size(count)]
+        lightest = np.argsort(weights, kind="stable")[: self.size(count)]
         places, powers = places[lightest], powers[lightest]
         values = factors.values[places]
         for power in set(powers.tolist()) - {1}:

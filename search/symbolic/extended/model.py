@@ -68,7 +68,7 @@ def predict(model: Model, parameters: np.ndarray) -> np.ndarray:
 
 @kernel
 def linearise(
-    model: Model, parameters: np.ndarray, outputs: np.ndarray, row_weights: np.ndarray, from_outputs: bool
+    model: Model, parameters: np.ndarray, outputs: np.ndarray, row_weights: np.ndarray, from_outputs: np.bool_
 ) -> tuple[np.ndarray, np.ndarray]:
     """How the weighted prediction changes with each parameter, and with a new term on each side.
 
@@ -119,7 +119,7 @@ def fit_parameters(
     Returns the parameters and, for each, about how much the sum of squares would grow without it.
     """
     parameters = parameters.copy()
-    slopes, carriers = linearise(model, parameters, outputs, row_weights, np.bool_(True))
+    slopes, carriers = linearise(model, parameters, outputs, row_weights, np.True_)
     change, lengths = least_squares(slopes[: len(model.fixed) - 1], carriers[1])
     for place in range(len(change)):
         parameters[place] -= change[place]
@@ -130,7 +130,7 @@ def fit_parameters(
         for _ in range(_MOST_ITERATIONS):
             if not squares < np.inf:
                 break
-            slopes = linearise(model, parameters, outputs, row_weights, np.bool_(False))[0]
+            slopes = linearise(model, parameters, outputs, row_weights, np.False_)[0]
             change, lengths = least_squares(slopes, residual)
             before = squares
             for halvings in range(_MOST_HALVINGS):

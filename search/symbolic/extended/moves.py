@@ -39,7 +39,7 @@ class Neighbourhood:
         fitter = space.fitter
         model = fitter.model(fit.solution)[0]
         self._columns, self._carriers = linearise(
-            model, fit.parameters, space.outputs, fitter.even_weights, True
+            model, fit.parameters, space.outputs, fitter.even_weights, np.True_
         )
         self._price = fitter.price_at(fit.solution.weight)
         self._has_room = fit.solution.coefficients < space.settler.most_coefficients

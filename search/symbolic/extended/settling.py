@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from search.symbolic.extended.fitting import EXACT_LOSS, Fit, Fitter
-from search.symbolic.extended.functions import EXPONENTIAL, FUNCTIONS, LINKS, PLAIN
+from search.symbolic.extended.fitting import Fit, Fitter, loss_cost
+from search.symbolic.extended.functions import EXPONENTIAL, FUNCTIONS, LINKS, LOG, PLAIN
 from search.symbolic.extended.solution import (
     ABOVE,
     BESIDE,
@@ -18,6 +18,7 @@ from search.symbolic.extended.solution import (
 MOST_COEFFICIENTS = 12
 # Each row beyond the coefficients can vouch for this much weight before a hit could be luck.
 _WEIGHT_PER_SPARE_ROW = 7
+_NEARLY_ROUND = 0.05
 
 
 class Settler:
@@ -70,12 +71,13 @@ class Settler:
     def _simpler(self, fit: Fit) -> Fit | None:
         for candidate in self._simplifications(fit):
             simpler = self.fit(candidate)
-            if simpler and simpler.cost < fit.cost:
+            # An exact solution keeps even the terms that matter little.
+            if simpler and simpler.cost < fit.cost and simpler.is_exact >= fit.is_exact:
                 return simpler
         return None
 
     def _simplifications(self, fit: Fit) -> Iterator[Solution]:
-        """Without a needless link, then without each term whose loss seems to cost less than its weight."""
+        """Without a needless link, with a round exponent, or without a term that seems not to pay."""
         solution = fit.solution
         if len(solution.numerator) == 1 and not solution.denominator and PLAIN < solution.link <= EXPONENTIAL:
             term, plain = solution.numerator[0], solution._replace(link=PLAIN, outer=self._one)
@@ -83,16 +85,29 @@ class Settler:
                 yield plain._replace(numerator=(term.to_power(1 / LINKS[solution.link].power),))
             elif term.is_constant:
                 yield plain._replace(numerator=(solution.outer,))
+        if solution.link == EXPONENTIAL and not solution.denominator:
+            yield from _with_round_exponents(fit)
         weights = [*map(term_weight, solution.terms), *[0] * solution.intercept]
-        loss, price = max(fit.loss, EXACT_LOSS), self._fitter.price_at(solution.weight)
+        before, price = loss_cost(fit.loss), self._fitter.price_at(solution.weight)
         changes = [
-            (math.log1p(worth / loss) - price * (weight + COEFFICIENT_WEIGHT), place)
+            (loss_cost(fit.loss + worth) - before - price * (weight + COEFFICIENT_WEIGHT), place)
             for place, (worth, weight) in enumerate(zip(fit.worth.tolist(), weights, strict=False))
         ]
         for _, place in sorted(change for change in changes if change[0] < 0):
             yield (
                 solution.without(place) if place < len(solution.terms) else solution._replace(intercept=False)
             )
+
+
+def _with_round_exponents(fit: Fit) -> Iterator[Solution]:
+    """Under the exponential, c·log(monomial) is a power, which can join the outer term if c is round."""
+    for place, (exponents, factors) in enumerate(fit.solution.numerator):
+        if any(exponents) or len(factors) != 1 or factors[0][1] != 1:
+            continue
+        function, (base, sign, _), *_ = factors[0][0]
+        fitted = float(fit.parameters[place])
+        if function == LOG and not sign and abs(math.remainder(fitted, 0.5)) < _NEARLY_ROUND:
+            yield fit.solution.without(place).times(base, round(2 * fitted) / 2)
 
 
 def _reseeded(fit: Fit) -> Solution:
@@ -104,7 +119,7 @@ def _reseeded(fit: Fit) -> Solution:
         if not factor.fitted:
             return factor
         for scale in FUNCTIONS[factor.function].scales if fit.hit else ():
-            if math.isclose(scale, scales[factor], rel_tol=1e-9):
+            if math.isclose(scale, scales[factor], rel_tol=1e-9 + 3 * math.sqrt(fit.error)):
                 return factor._replace(scale=float(scale), fitted=False)
         return factor._replace(scale=float(f"{scales[factor]:.3g}"))
 

@@ -26,10 +26,13 @@ _PERTURBING_MOVES = 2
 
 def quick_starts(space: Space) -> list[Start]:
     """Constructions from monomials and the lightest factors, and the power law."""
-    sums = partial(_sums, space, factors=False)
+    plain_sum, *sums = _sums(space, factors=False, above=60, below=0)
+    plain_ratio, *ratios = _sums(space, factors=False, above=30, below=12)
     return [
-        *sums(above=60, below=0),
-        *sums(above=30, below=12),
+        plain_sum,
+        plain_ratio,
+        *sums,
+        *ratios,
         partial(exact_product, factors=1500, exponents=200),
         partial(_linked_power_law, PLAIN),
     ]

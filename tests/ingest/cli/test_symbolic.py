@@ -77,7 +77,7 @@ def test_a_formula_defaults_to_linear_scaling_and_the_extended_operators(ingest)
     declared = ("--var", "n0 [1/cm^3] 1..5", "--var", "E [meV] 1..50", "--var", "T [degC] 0..100")
     [landscape] = ingest("formula", "n = n0*exp(-E/(k_B*T))", *declared, "--constant", "k_B", "--json").json
     assert (landscape["scaling"], landscape["operators"]) == ("linear", "extended")
-    assert landscape["law"] == "n = n0*exp(-E/(T*k_B))"
+    assert landscape["law"] == "n = n0*exp(-E/(k_B*T))"
 
 
 def test_a_file_of_equations(ingest, tmp_path):

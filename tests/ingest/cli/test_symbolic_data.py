@@ -109,6 +109,16 @@ def test_a_constant_completes_the_units(data, tmp_path):
     assert "E = m*c^2" in data(file, "--constant", "c").output
 
 
+def test_a_law_saved_with_six_digits_is_a_hit_with_nothing_added(data, tmp_path):
+    rows = np.random.default_rng(0).uniform([1, 1, 5], [500, 50, 80], (20, 3))
+    table = np.column_stack([rows, 0.66743 * rows[:, 0] * rows[:, 1] / rows[:, 2] ** 2])
+    file = tmp_path / "gravity.csv"
+    np.savetxt(file, table, "%.6g", delimiter=",", header="m1 (kg),m2 (g),r (cm),F (nN)", comments="")
+    [landscape] = data(file, "--constant", "G", "--json").json
+    assert landscape["hits"] > 0
+    assert landscape["law"] == "F = G*m1*m2/r^2"
+
+
 @pytest.fixture
 def published(data, public_data):
     def run(file, units, *options):

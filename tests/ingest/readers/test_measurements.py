@@ -131,6 +131,14 @@ def test_columns_are_listed_with_their_units():
     assert [(each.label, each.unit) for each in columns] == [("t", None), ("v(t)", None), ("y", "cm")]
 
 
+def test_a_long_file_is_refused_before_its_later_rows_are_read():
+    body = "1,2\n" * 2_000_001 + "a fault that reading on would find,2,3\n"
+    with pytest.raises(LonscapeError, match="limit of 2,000,000"):
+        read("x [m],y [m]\n" + body)
+    with pytest.raises(LonscapeError, match="no unit for y"):
+        read("x [m],y\n" + body, every_row=False)
+
+
 def test_a_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(tables, "MAX_CELLS", 8)
     with pytest.raises(LonscapeError, match="more than 8 cells"):

@@ -30,6 +30,8 @@ def problem_of(source, *columns, free_units=False, noise=0.0):
         ("1.2345678e-30*a", "y = 1.2345678e-30*a"),
         ("a + 1e-7*b", "y = a + 1e-7*b"),
         ("0.5*a*b**2 + 0.5*a**3", "y = a*(a^2 + b^2)/2"),
+        ("a*exp(-b)*(-1.0) + 1.0*a", "y = a*(1 - exp(-b))"),
+        ("0.023*a**0.8*b**0.4", "y = 0.023*a^0.8*b^0.4"),
         ("a/sqrt(1 - 0.01*b**2)", "y = a/sqrt(1 - b^2/100)"),
     ],
 )
@@ -76,6 +78,7 @@ def test_the_equation_as_shown_holds_in_the_users_units(source):
     [
         ("theta1", r"\theta_{1}"),
         ("v_max", r"v_{\mathrm{max}}"),
+        ("Δλ", r"\Delta \lambda"),
         ("flow rate", r"\text{flow rate}"),
         (r"50% \input{x}", r"\text{50\% \textbackslash{}input\{x\}}"),
     ],

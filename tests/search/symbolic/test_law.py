@@ -1,12 +1,14 @@
 """The law that is drawn from a landscape. The landscapes here are just lists of expressions."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from search.network.model import Landscape
 from search.symbolic.formula import evaluate
-from search.symbolic.law import law_from_front, without_lucky_hits
+from search.symbolic.law import law_from_front, law_from_hits
 from search.symbolic.problem import Problem, make_variables
 
 
@@ -65,7 +67,7 @@ def test_an_exponent_is_fitted_where_no_simple_one_will_do():
 def test_coefficients_that_agree_are_shared():
     x = np.linspace(1, 9, 20)
     y = 0.3 * (np.sin(x) - np.cos(x)) + 0.01 * noise(20)
-    found = law_of(problem_of(x, y), "0.31*sin(x) - 0.29*cos(x)")
+    found = law_of(replace(problem_of(x, y), free_units=False), "0.31*sin(x) - 0.29*cos(x)")
     assert found["front_coefficients"][found["front_laws"].index(found["law"])] == 1
 
 
@@ -93,15 +95,17 @@ def test_a_slip_in_one_row_is_pointed_out():
     assert "y = 15.25" in law_of(problem_of(x, y), "2.0*x")["notes"][0]
 
 
-def test_a_hit_that_only_bends_to_the_noise_does_not_stand_but_one_on_rounded_data_does():
+def test_a_hit_that_only_bends_to_the_noise_does_not_stand():
     x = np.arange(1.0, 9)
     bent = "2.5*x + 0.004*sin(7.3*exp(1.5/x))*tanh(x)"
     problem = problem_of(x, evaluate(bent, {"x": x}) + 1e-6 * noise(8))
     lucky = landscape_of(problem, bent)
     assert lucky.optima["hit"].all()
-    checked = without_lucky_hits(lucky, problem, linear=True)
-    assert not checked.optima["hit"].any()
-    assert checked.properties["evaluations_to_hit"] is None
+    assert law_from_hits(lucky, problem, linear=True) is None
 
-    rounded = problem_of(x, np.round(np.sqrt(2.5 * x), 6))
-    assert without_lucky_hits(landscape_of(rounded, "sqrt(2.5*x)"), rounded, linear=True).optima["hit"].all()
+
+def test_a_hit_on_rounded_data_loses_the_terms_that_fit_the_rounding():
+    x = np.linspace(1, 9, 15)
+    problem = problem_of(x, np.round(np.pi * x**2 / 7, 6))
+    landscape = landscape_of(problem, "448.79895*x*tanh(0.001*x) + 1e-7*sin(1.6*x)", "0.44879895*x**2 + 2e-7")
+    assert law_from_hits(landscape, problem, linear=True)["law"] == "y = 0.44879895 [N/m^2]*x^2"

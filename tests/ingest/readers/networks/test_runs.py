@@ -80,7 +80,7 @@ LOGS = {
     "tabs, then spaces": {"f.txt": log("{run}\t{f1}\t{s1}\t{f2}\t{s2}", STEPS[:4]) + log(steps=STEPS[4:])},
     "tabs among spaces": {"f.txt": log("{run}\t{f1} {s1}\t{f2}  {s2}")},
     "side by side": {"f.txt": log(steps=[STEPS[place] for place in (0, 4, 1, 5, 2, 3)])},
-    "title and empty lines": {"f.txt": "ILS results\n\n" + log().replace("\n", "\n\n")},
+    "title and empty lines": {"f.txt": "Iterated local search\n\n" + log().replace("\n", "\n\n")},
 }
 
 
