@@ -78,9 +78,11 @@ class Connection:
             try:
                 return work()
             except (DriverError, Neo4jError) as error:
-                if not (repeat and (is_lost_connection(error) or self._is_broken(error))):
+                broken = self._is_broken(error)
+                moved = is_lost_connection(error) or self._may_have_new_password(error)
+                if not (repeat and (broken or moved)):
                     raise
-                self._revive(restart=not is_lost_connection(error) or code_of(error) == "DatabaseUnavailable")
+                self._revive(restart=broken or code_of(error) == "DatabaseUnavailable")
                 return work()
         except (DriverError, Neo4jError) as error:
             raise explain(error, self.address, self.server) from error
@@ -89,6 +91,10 @@ class Connection:
         """After a failed write to its disk, Neo4j refuses all work until it is restarted."""
         failures = {"TransactionStartFailed", "TransactionCommitFailed", "TransactionLogError"}
         return self.server is not None and code_of(error) in failures
+
+    def _may_have_new_password(self, error: Exception) -> bool:
+        """Another command may have given the private server one since this connection was made."""
+        return self.server is not None and code_of(error) == "Unauthorized"
 
     def _revive(self, *, restart: bool) -> None:
         if not self.server:

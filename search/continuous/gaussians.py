@@ -8,7 +8,8 @@ import numpy as np
 
 from search.compiled import borrowing_kernel
 from search.continuous.characteristics import Characteristics
-from search.continuous.lanes import (
+from search.continuous.uniforms import fill_uniform
+from search.lanes import (
     LANES,
     aligned,
     exp,
@@ -21,7 +22,6 @@ from search.continuous.lanes import (
     spread,
     store,
 )
-from search.continuous.uniforms import fill_uniform
 from search.randomness import new_state
 
 _LEAST_VARIANCE = 0.05

@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from search.compiled import borrowing_kernel
-from search.continuous.lanes import LANES, LANES_TYPE, broadcast, lane, multiply_add, store
+from search.lanes import LANES, LANES_TYPE, broadcast, lane, multiply_add, store
 from search.randomness import RandomState, random_bits
 
 _AT_ONCE = 2 * LANES

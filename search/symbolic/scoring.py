@@ -1,10 +1,12 @@
 """The error of a prediction, linear scaling and the hit rule, shared by every symbolic search."""
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from search.compiled import kernel
+from search.compiled import borrowing_kernel, kernel
+from search.lanes import LANES, load_padded, spread, total
 
 if TYPE_CHECKING:  # kernels are compiled anew when a module that they import changes
     from search.symbolic.problem import Problem
@@ -12,8 +14,6 @@ if TYPE_CHECKING:  # kernels are compiled anew when a module that they import ch
 HIT_ERROR = 1e-9
 # A prediction is constant when its centred sum of squares is at most this share of its raw one.
 CONSTANT_SHARE = 1e-20
-# Sums may be reordered, which lets them vectorise; infinities and NaN keep their meaning.
-REORDERED_SUMS = {"reassoc", "nsz"}
 
 
 class Target(NamedTuple):
@@ -54,7 +54,7 @@ def error_of(prediction: np.ndarray, target: Target) -> float:
     return error if error < np.inf else np.inf
 
 
-@kernel(fastmath=REORDERED_SUMS)
+@kernel
 def score(prediction: np.ndarray, target: Target) -> tuple[float, float, float]:
     """The error of intercept + slope * prediction, then those two: 0 and 1 without linear scaling."""
     if not target.linear:
@@ -66,17 +66,18 @@ def score(prediction: np.ndarray, target: Target) -> tuple[float, float, float]:
         for value in prediction:
             largest = max(largest, abs(value))
         if 1e-300 < largest < np.inf:
-            error, intercept, slope, _ = _fit_line(prediction, target, 1 / largest)
-            slope /= largest
+            factor = math.ldexp(1.0, -math.frexp(largest)[1])
+            error, intercept, slope, _ = _fit_line(prediction, target, factor)
+            slope *= factor
             error = error if abs(slope) < np.inf else np.inf
     if error < HIT_ERROR and intercept != 0 and target.allowed_miss[0] < np.inf:
         # Rounding on the large rows leaves an intercept, which would swamp the small rows of a true law.
         products = squares = 0.0
         for row in range(len(prediction)):
-            scaled = _scaled(prediction[row], slope)
+            scaled = prediction[row] * slope
             products += scaled * target.values[row]
             squares += scaled * scaled
-        plain_slope = _scaled(products / squares, slope)
+        plain_slope = products / squares * slope
         plain_error = _error_through_origin(prediction, target, plain_slope)
         dispensable = plain_error <= 1e-26 or not is_hit(prediction, target, error, intercept, slope)
         if dispensable and is_hit(prediction, target, plain_error, 0.0, plain_slope):
@@ -84,48 +85,39 @@ def score(prediction: np.ndarray, target: Target) -> tuple[float, float, float]:
     return error, intercept, slope
 
 
-@kernel(fastmath=REORDERED_SUMS)
+@borrowing_kernel
 def _fit_line(prediction: np.ndarray, target: Target, factor: float) -> tuple[float, float, float, float]:
     """The least-squares error, intercept and slope of factor * prediction, and its sum of squares."""
     rows = len(prediction)
-    mean = 0.0
-    for row in range(rows):
-        mean += _scaled(prediction[row], factor)
-    mean /= rows
-    centred_squares = raw_squares = products = residual_squares = 0.0
-    for row in range(rows):
-        value = _scaled(prediction[row], factor)
-        centred = _difference(value, mean)
-        centred_squares += centred * centred
-        raw_squares += value * value
-        products += centred * target.centred[row]
-    slope = 0.0 if centred_squares <= CONSTANT_SHARE * raw_squares else products / centred_squares
-    for row in range(rows):
-        centred = _difference(_scaled(prediction[row], factor), mean)
-        residual_squares += _difference(target.centred[row], slope * centred) ** 2
-    error = residual_squares / (rows * target.variance)
-    return (error if error < np.inf else np.inf), target.mean - slope * mean, slope, raw_squares
+    sums = raw_squares = centred_squares = products = residual_squares = spread(0.0)
+    for row in range(0, rows, LANES):
+        value = load_padded(prediction, row, 0.0) * factor
+        sums = sums + value
+        raw_squares = raw_squares + value * value
+    mean = total(sums) / rows
+    padding = mean / factor  # exact, as the factor is a power of two
+    for row in range(0, rows, LANES):
+        centred = load_padded(prediction, row, padding) * factor - mean
+        centred_squares = centred_squares + centred * centred
+        products = products + centred * load_padded(target.centred, row, 0.0)
+    is_flat = total(centred_squares) <= CONSTANT_SHARE * total(raw_squares)
+    slope = 0.0 if is_flat else total(products) / total(centred_squares)
+    for row in range(0, rows, LANES):
+        centred = load_padded(prediction, row, padding) * factor - mean
+        residual = load_padded(target.centred, row, 0.0) - slope * centred
+        residual_squares = residual_squares + residual * residual
+    error = total(residual_squares) / (rows * target.variance)
+    return (error if error < np.inf else np.inf), target.mean - slope * mean, slope, total(raw_squares)
 
 
-@kernel(fastmath=REORDERED_SUMS)
+@borrowing_kernel
 def _error_through_origin(prediction: np.ndarray, target: Target, slope: float) -> float:
-    residual_squares = 0.0
-    for row in range(len(prediction)):
-        residual_squares += _difference(target.values[row], slope * prediction[row]) ** 2
-    error = residual_squares / (len(prediction) * target.variance)
+    residual_squares = spread(0.0)
+    for row in range(0, len(prediction), LANES):
+        residual = load_padded(target.values, row, 0.0) - slope * load_padded(prediction, row, 0.0)
+        residual_squares = residual_squares + residual * residual
+    error = total(residual_squares) / (len(prediction) * target.variance)
     return error if error < np.inf else np.inf
-
-
-@kernel(fastmath=False)
-def _difference(left: float, right: float) -> float:
-    """Compiled apart so that reordering never spreads a product over it, which would cancel digits."""
-    return left - right
-
-
-@kernel(fastmath=False)
-def _scaled(value: float, factor: float) -> float:
-    """Compiled apart so that reordering never moves the factor out of a sum, which could overflow."""
-    return value * factor
 
 
 @kernel

@@ -31,7 +31,7 @@ def test_first_launch_fills_the_store_and_the_page_outlives_the_database(
             tab.open()
             tab.sees("Starting the database")
             expect(tab.page.get_by_text("The paper's suite ·")).to_be_visible(timeout=300_000)
-            expect(tab.page.get_by_role("progressbar")).to_be_attached()
+            expect(tab.page.get_by_role("progressbar").first).to_be_attached()
             expect(tab.page.get_by_text("29 of the 32 optima are hits")).to_be_visible(timeout=300_000)
             tab.chart("network")
             assert len(lonscape("list", "--json").json) == 54

@@ -5,7 +5,6 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from search.compiled import borrowing_kernel, kernel
-from search.continuous.lanes import LANES, exp, largest, load, multiply_add, spread, total
 from search.continuous.limits import Limits
 from search.continuous.optimisers.ranking import rank_best
 from search.continuous.optimisers.trial import (
@@ -20,6 +19,7 @@ from search.continuous.optimisers.trial import (
     scatter,
     step_near,
 )
+from search.lanes import LANES, exp, largest, load, multiply_add, spread, total
 from search.randomness import RandomState, uniform
 
 Decay = Annotated[float, Limits(1e-9, 1e6)]

@@ -31,7 +31,7 @@ def search_landscape(problem: Problem, settings: Settings, workers: Workers = SE
     # The model wants the optima first; the best lead, and the smallest among equals.
     searched = list(descents.numbers)
     is_member = np.array([bool(following) for following in descents.next_trees])
-    errors = np.where(steps["error"] <= EXACT_ERROR, 0, steps["error"]).astype(np.float32)
+    errors = np.where(steps["error"] <= EXACT_ERROR, 0, steps["error"]).clip(max=1e38).astype(np.float32)
     sizes = np.array([len(tree) for tree in searched])
     order = np.lexsort((sizes, errors, ~steps["hit"], is_member))
     trees, steps, optimum_count = (

@@ -1,5 +1,7 @@
 """Numbers a tree's neighbours, so that any of them can be built without listing the rest."""
 
+from typing import Any
+
 import numpy as np
 
 from search.compiled import kernel
@@ -29,8 +31,9 @@ def _locate(tokens: np.ndarray, number: int, rules: Rules, tables: Tables) -> tu
 @kernel
 def count_neighbours(trees: np.ndarray, sizes: np.ndarray, rules: Rules, tables: Tables) -> np.ndarray:
     counts = np.empty(len(trees), np.int64)
+    past_the_last: Any = np.int64(2**62)  # Numba would compile the callee again for a literal.
     for tree in range(len(trees)):
-        counts[tree] = _locate(trees[tree, : sizes[tree]], np.int64(2**62), rules, tables)[3]
+        counts[tree] = _locate(trees[tree, : sizes[tree]], past_the_last, rules, tables)[3]
     return counts
 
 

@@ -194,7 +194,7 @@ def screen_block(
 
 
 @kernel(inline="always")
-def _column(mapping: np.ndarray, row: int) -> tuple[float, float, float, float, float]:
+def _column(mapping: np.ndarray, row: int) -> tuple[np.float32, ...]:
     return mapping[0, row], mapping[1, row], mapping[2, row], mapping[3, row], mapping[4, row]
 
 

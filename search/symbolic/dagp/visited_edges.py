@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -63,6 +64,7 @@ def _describe(trees: np.ndarray, sizes: np.ndarray, rules: Rules) -> tuple[np.nd
     is_monomial, wraps = np.zeros(trees.shape, np.bool_), np.full(trees.shape, _NO_MOVE, np.int8)
     rebuilt = np.empty(rules.max_size + 2, np.int16)
     exponents = np.empty(len(rules.unit_codes), np.int8)
+    beginning: Any = np.int64(0)  # Numba would compile the callee again for a literal.
     for tree in range(len(trees)):
         tokens = trees[tree, : sizes[tree]]
         mark_sites(tokens, rules.unit_codes, ends[tree], codes[tree])
@@ -72,7 +74,7 @@ def _describe(trees: np.ndarray, sizes: np.ndarray, rules: Rules) -> tuple[np.nd
             for variable in range(len(exponents)):
                 exponents[variable] = all_exponents[site, variable]
                 same &= abs(all_exponents[site, variable]) <= rules.max_exponent
-            same = same and write_monomial(exponents, rebuilt, np.int64(0)) == ends[tree, site] - site
+            same = same and write_monomial(exponents, rebuilt, beginning) == ends[tree, site] - site
             for position in range(site, ends[tree, site]):
                 same = same and rebuilt[position - site] == tokens[position]
             is_monomial[tree, site] = same

@@ -2,19 +2,26 @@
 
 import numpy as np
 
-from search.compiled import kernel
-from search.symbolic.scoring import REORDERED_SUMS
+from search.compiled import borrowing_kernel, kernel
+from search.lanes import LANES, load, load_padded, multiply_add, spread, total
 
 # A vector counts as dependent when less than this share of its length is outside the earlier ones' span.
 _INDEPENDENT_SHARE = 1e-11
 
 
-@kernel(fastmath={*REORDERED_SUMS, "contract"})
+@borrowing_kernel
 def dot(left: np.ndarray, right: np.ndarray) -> float:
-    total = 0.0
-    for index in range(len(left)):
-        total += left[index] * right[index]
-    return total
+    # Four sums at once, because each addition waits for the one before it.
+    first = second = third = fourth = spread(0.0)
+    whole = len(left) // (4 * LANES) * (4 * LANES)
+    for start in range(0, whole, 4 * LANES):
+        first = multiply_add(load(left, start), load(right, start), first)
+        second = multiply_add(load(left, start + LANES), load(right, start + LANES), second)
+        third = multiply_add(load(left, start + 2 * LANES), load(right, start + 2 * LANES), third)
+        fourth = multiply_add(load(left, start + 3 * LANES), load(right, start + 3 * LANES), fourth)
+    for start in range(whole, len(left), LANES):
+        first = multiply_add(load_padded(left, start, 0.0), load_padded(right, start, 0.0), first)
+    return total((first + second) + (third + fourth))
 
 
 @kernel

@@ -51,7 +51,7 @@ def test_csv_has_every_column_at_full_precision_and_no_formula(folder):
 def test_latex_shows_the_chosen_columns_and_no_command_of_the_user(folder):
     source = (folder / "demo-errors.tex").read_text()
     assert r"\input" not in source
-    assert rf"{escape(AWKWARD)} & 0.333 \\" in source
+    assert rf"{escape(AWKWARD)} & 0.333 \\" in source.replace(r"\allowbreak{}", "")
     assert r"plain & -- \\" in source
 
 

@@ -75,6 +75,7 @@ def test_an_uploaded_table_needs_a_direction_and_never_replaces_unasked(tab, lib
 def test_long_work_survives_a_page_change_and_a_reload_and_can_be_cancelled(tab, library):
     tab.open("add", source="catalogue")
     tab.choose("Equations", "I.11.19")
+    tab.page.keyboard.press("Escape")  # The open list hides the rest of the form.
     fill(tab, "Seed", "0..199")
     submit(tab, "catalogue")
     expect(tab.page.get_by_role("progressbar")).to_be_attached()

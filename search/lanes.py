@@ -1,8 +1,9 @@
 """Four floats that kernels handle as one value, in one vector register.
 
-LLVM vectorises only long, plain loops, and never `exp`. The loops here run over a few peaks or a few
-dozen cells, so they say what to vectorise. Every operation is exactly rounded, so results do not depend
-on the processor. The functions here can be called from kernels only.
+LLVM vectorises only long, plain loops, and never `exp`. It vectorises a sum only if it may reorder it, and
+then each caller's copy can add in another order: a process that compiled a kernel and one that loaded it
+would disagree. With lanes, the code says what to vectorise. Every operation is exactly rounded, so results
+do not depend on the processor either. The functions here can be called from kernels only.
 """
 
 import math
@@ -98,6 +99,26 @@ def load(_: Any, array: Any, start: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=8)
 
     return (LANES_TYPE(array, types.intp), code) if _holds_floats(array) else None
+
+
+@intrinsic
+def _with_lane(_: Any, lanes: Any, index: Any, value: Any) -> Any:
+    def code(_: Any, builder: ir.IRBuilder, __: Any, values: Any) -> ir.Value:
+        return builder.insert_element(values[0], values[2], values[1])
+
+    return LANES_TYPE(lanes, types.intp, types.float64), code
+
+
+@kernel(forceinline=True, _nrt=False)
+def load_padded(array: np.ndarray, start: int, padding: float) -> Lanes:
+    """As `load`, with `padding` in the lanes past the array's end."""
+    if start + LANES <= len(array):
+        return load(array, start)
+    lanes = spread(padding)
+    for index in range(LANES - 1):
+        if start + index < len(array):
+            lanes = _with_lane(lanes, index, array[start + index])
+    return lanes
 
 
 @intrinsic
