@@ -1,7 +1,7 @@
 """How many equations the extended operators solve with their default settings, and in what time.
 
-    uv run python benchmarks/feynman.py                  the 120 equations of the catalogue
-    uv run python benchmarks/feynman.py first second     the laws of physical_laws.py
+    uv run python benchmarks/feynman.py                        the 120 equations of the catalogue
+    uv run python benchmarks/feynman.py first second unseen    the laws of physical_laws.py
     uv run python benchmarks/feynman.py paper I.9.18 --scaling none --seed 1
 
 Each equation gets one core, and its time is that of the whole landscape.

@@ -80,7 +80,40 @@ MOSFET | I = k*((Vg - Vt)*Vd - Vd^2/2)*(1 + lam*Vd) | k [A/V^2] 0.001..0.01; Vg 
 Shannon capacity | C = B*log2(1 + P/(N*B)) | B [MHz] 1..20; P [W] 1e-9..1e-7; N [W/Hz] 1e-16..1e-15
 diffusing pulse | c = M/sqrt(4*pi*D*t)*exp(-(x - v*t)^2/(4*D*t)) | M [kg/m^2] 1..5; D [m^2/s] 0.5..2; t [s] 1..3; x [m] 0.5..4; v [m/s] 0.2..1
 """
-SETS = {"first": _FIRST_SET, "second": _SECOND_SET}
+# Written after the operators were final. Changing the search for one of these would spoil the set.
+_UNSEEN_SET = """
+Poiseuille | Q = pi*(p1 - p2)*r^4/(8*mu*L) | p1 [kPa] 150..300; p2 [kPa] 90..120; r [mm] 1..5; mu [Pa*s] 0.001..0.01; L [m] 1..5
+capillary rise | h = 2*s*cos(th)/(rho*g*r) | s [N/m] 0.02..0.08; th [1] 0.1..1.3; rho [kg/m^3] 700..1300; g [m/s^2] 9.81; r [mm] 0.1..1
+Bernoulli speed | v = sqrt(v0^2 + 2*g*h + 2*dp/rho) | v0 [m/s] 1..5; g [m/s^2] 9.81; h [m] 0.5..5; dp [kPa] 1..30; rho [kg/m^3] 700..1300
+Atwood machine | a = g*(m1 - m2)/(m1 + m2 + I/R^2) | g [m/s^2] 2..10; m1 [kg] 3..6; m2 [kg] 1..3; I [kg*m^2] 0.01..0.1; R [m] 0.1..0.3
+sliding block | v = sqrt(2*g*L*(sin(th) - mu*cos(th))) | g [m/s^2] 2..10; L [m] 1..5; th [1] 0.5..1.2; mu [1] 0.05..0.4
+physical pendulum | T = 2*pi*sqrt((I + m*d^2)/(m*g*d)) | I [kg*m^2] 0.1..1; m [kg] 1..5; d [m] 0.2..1; g [m/s^2] 2..10
+elastic collision | u = ((m1 - m2)*v1 + 2*m2*v2)/(m1 + m2) | m1 [kg] 1..5; m2 [kg] 1..5; v1 [m/s] 1..5; v2 [m/s] -5..-1
+capstan | T = T0*exp(mu*th) | T0 [N] 10..90; mu [1] 0.1..0.5; th [1] 1..6
+linear drag range | x = m*v/b*(1 - exp(-b*t/m)) | m [kg] 1..5; v [m/s] 5..30; b [kg/s] 0.2..2; t [s] 0.5..6
+Hill sphere | r = a*(1 - e)*(m/(3*M))^(1/3) | a [au] 0.5..5; e [1] 0.01..0.3; m [kg] 1e24..9e25; M [kg] 1e30..3e30
+planet temperature | T = Ts*sqrt(R/(2*a))*(1 - A)^0.25 | Ts [K] 3000..7000; R [km] 4e5..9e5; a [au] 0.5..3; A [1] 0.1..0.7
+gravitational redshift | z = 1/sqrt(1 - 2*G*M/(r*c^2)) - 1 | G [m^3/kg/s^2] 6.674e-11; M [kg] 2e30..4e30; r [km] 10..30; c [m/s] 299792458
+Plummer density | rho = 3*M/(4*pi*a^3)*(1 + r^2/a^2)^(-2.5) | M [kg] 1..5; a [m] 1..3; r [m] 0.2..4
+Rydberg | k = R*Z^2*(1/n1^2 - 1/n2^2) | R [1/m] 1.097e7; Z [1] 1..4; n1 [1] 1..2; n2 [1] 3..7
+Richardson | J = A*T^2*exp(-W/(k*T)) | A [A/m^2/K^2] 5e5..1.2e6; T [K] 1800..2600; W [eV] 2..3; k [J/K] 1.380649e-23
+tunnelling | P = exp(-2*L*sqrt(2*m*(U - E))/hb) | L [nm] 0.05..0.3; m [kg] 9.109e-31; U [eV] 3..5; E [eV] 0.5..2.5; hb [J*s] 1.0546e-34
+built-in voltage | V = k*T/q*log(Na*Nd/ni^2) | k [J/K] 1.380649e-23; T [K] 250..400; q [C] 1.602e-19; Na [1/cm^3] 1e15..1e17; Nd [1/cm^3] 1e15..1e17; ni [1/cm^3] 1e9..1e11
+Wheatstone bridge | V = Vs*(R2/(R1 + R2) - R4/(R3 + R4)) | Vs [V] 1..12; R1 [ohm] 50..200; R2 [ohm] 50..200; R3 [ohm] 50..200; R4 [ohm] 50..200
+load power | P = V^2*R/(R + r)^2 | V [V] 1..12; R [ohm] 1..20; r [ohm] 1..8
+RC phase | ph = arctan(w*R*C) | w [1/s] 100..3000; R [kohm] 0.5..5; C [uF] 0.1..1
+charged disc | E = s/(2*e)*(1 - z/sqrt(z^2 + R^2)) | s [C/m^2] 1e-9..9e-9; e [F/m] 8.854e-12; z [m] 0.1..1; R [m] 0.2..1
+two-wire line | L = mu/pi*arccosh(D/d) | mu [H/m] 1e-6..3e-6; D [mm] 5..20; d [mm] 1..3
+Carnot heat pump | W = Q*(Th - Tc)/Th | Q [kJ] 1..9; Th [K] 300..350; Tc [K] 250..290
+adiabatic work | W = p*V/(g - 1)*(1 - (V/V2)^(g - 1)) | p [kPa] 100..500; V [L] 1..3; V2 [L] 4..9; g [1] 1.2..1.67
+entropy of mixing | S = -n*R*(x*log(x) + (1 - x)*log(1 - x)) | n [mol] 1..5; R [J/mol/K] 8.314; x [1] 0.05..0.95
+thermistor | T = 1/(1/T0 + log(R/R0)/B) | T0 [K] 290..305; R [kohm] 1..50; R0 [kohm] 5..15; B [K] 3000..4500
+second-order kinetics | c = c0/(1 + k*c0*t) | c0 [mol/L] 0.1..2; k [L/mol/s] 0.1..1; t [s] 0..20
+van Deemter | H = A + B/u + C*u | A [mm] 0.1..1; B [mm^2/s] 1..9; u [mm/s] 1..10; C [s] 0.01..0.1
+Thiem well | Q = 2*pi*T*(h2 - h1)/log(r2/r1) | T [m^2/s] 0.001..0.01; h2 [m] 20..30; h1 [m] 10..18; r2 [m] 50..200; r1 [m] 1..10
+Manning channel | Q = b*y*(b*y/(b + 2*y))^(2/3)*sqrt(S)/n | b [m] 1..6; y [m] 0.3..2; S [1] 0.001..0.01; n [s/m^(1/3)] 0.01..0.04
+"""
+SETS = {"first": _FIRST_SET, "second": _SECOND_SET, "unseen": _UNSEEN_SET}
 
 
 def laws(which: str) -> list[Equation]:
