@@ -25,7 +25,7 @@ from search.symbolic.scoring import HIT_ERROR, error_of, target_of
 
 FRESH_ROWS = 1_000
 # An approximation can be a hit, but hardly this close on fresh rows.
-EXACT_ERROR = 1e-20
+EXACT_ERROR = 1e-24
 
 
 class Result(NamedTuple):

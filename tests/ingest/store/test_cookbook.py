@@ -28,7 +28,7 @@ def known(shared_store):
     empty(shared_store)
     computed = []
     study = plan_study(
-        sweeps="ratio=0.5,0.9", algorithms="rs,pso", instances=2, evaluations=900, name="study"
+        sweeps="ratio=0.5,0.9", algorithms="bfoa,es", instances=2, evaluations=900, name="study"
     )
     for plan in (plan_equations(["I.13.4", "I.27.6"]), plan_nk(8, 4, name=MAXIMISED), study):
         carry_out(plan, shared_store, keep=computed.append)
