@@ -3,8 +3,10 @@
 import inspect
 from collections.abc import Callable
 from contextlib import nullcontext
+from tempfile import TemporaryFile
 from typing import Any
 
+import igraph
 import pandas as pd
 
 from ingest.cli.library import opened_store
@@ -51,6 +53,16 @@ def _plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         text = value.to_csv(index=any(value.index.names))
         return f"frame-{digest(text)[:6]}.csv", text.encode()
+    if isinstance(value, igraph.Graph):
+        with TemporaryFile() as file:
+            value.write_graphml(file)
+            file.seek(0)
+            content = file.read()
+        return f"graph-{digest(content.decode())[:6]}.graphml", content
+    if isinstance(value, dict) and set(value) == {"nodes", "edges"}:
+        (first, nodes), (second, edges) = (_plain(pd.DataFrame(value[half])) for half in ("nodes", "edges"))
+        stem = f"frames-{digest(first, second)[:6]}"
+        return [(f"{stem}.nodes", nodes), (f"{stem}.edges", edges)]
     if isinstance(value, Landscape):
         return value.model
     if isinstance(value, list | Collection):

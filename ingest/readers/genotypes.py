@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ingest.readers.mutations import lists_mutations, read_mutations
 from ingest.readers.tables import Table
 from search.discrete.space import Locus
 from search.errors import require
@@ -15,15 +16,16 @@ MAX_LOCI = 10_000
 MAX_SYMBOLS = 10_000  # at one locus
 
 _BETWEEN_SYMBOLS = r"""['"]?(?:\s*[,;|]\s*|\s+)['"]?"""
-_MUTATIONS = r"^(?:p\.)?[A-Z][a-z]{0,2}[1-9]\d+[A-Z*][a-z]{0,2}(?:$|[^A-Za-z0-9])"  # as in V39A or Val39Ala
 _ROWS_TO_KNOW_THE_SYMBOLS = 9
-_NOT_MEASURED = ("NA", "N/A", "#N/A", "NaN", "nan")
+_NOT_MEASURED = "(?i:n/?a|nan)|#[A-Z/0]+[!?]?"
 # Brackets around a list, and the marks with which spreadsheets are made to keep leading zeros
 _WRAPPING = "[]()'\"= "
 
 
 def read_genotypes(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locus], np.ndarray]:
     """The loci, and an array with the alleles of each of `rows`."""
+    if len(columns) == 1 and lists_mutations(table.columns[columns[0]]):
+        return read_mutations(table, columns[0], rows)
     loci, alleles = _read(table, columns, rows)
     unshared = np.count_nonzero((alleles[:-1] != alleles[-1]).all(axis=0))
     if len(rows) >= _ROWS_TO_KNOW_THE_SYMBOLS and 2 * unshared > len(loci) > 1:
@@ -38,8 +40,8 @@ def _read(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locu
         cells = [each.take(rows) for each in cells]
     for column, each in zip(columns, cells, strict=True):
         # Among letters, NA may be asparagine and alanine.
-        gaps = pa.array(["", *(_NOT_MEASURED if table.is_numeric(column) else ())], each.type)
-        if (row := pc.index(pc.is_in(each, gaps), True).as_py()) >= 0:
+        gaps = f"^(?:{_NOT_MEASURED if table.is_numeric(column) else ''})?$"
+        if (row := pc.index(pc.match_substring_regex(each, gaps), True).as_py()) >= 0:
             raise table.error(rows[row], column, "is no genotype. Fill it in, or delete the line.")
     if len(columns) > 1:
         names = [
@@ -48,13 +50,8 @@ def _read(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locu
         return _encode(table, zip(names, cells, strict=True))
 
     genotypes = pc.utf8_trim(cells[0], _WRAPPING)
-    start = genotypes[:1000]
-    require(
-        2 * pc.sum(pc.match_substring_regex(start, _MUTATIONS)).as_py() <= len(start),
-        f"{table.name} seems to list mutations, such as V39A, rather than genotypes. Give whole sequences, "
-        "or a column per locus, and name them with --genotype.",
-    )
-    listed = pc.any(pc.match_substring_regex(genotypes[:1], _BETWEEN_SYMBOLS)).as_py()
+    start = genotypes[:_ROWS_TO_KNOW_THE_SYMBOLS]
+    listed = 2 * pc.sum(pc.match_substring_regex(start, _BETWEEN_SYMBOLS)).as_py() > len(start)
     if listed:
         genotypes = pc.split_pattern_regex(genotypes, _BETWEEN_SYMBOLS)
     lengths = (pc.list_value_length if listed else pc.utf8_length)(genotypes).to_numpy()

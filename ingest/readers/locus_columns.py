@@ -7,6 +7,7 @@ unasked only where its name or its values leave no doubt.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from math import prod
 from statistics import median_low
 
@@ -20,7 +21,8 @@ from search.errors import LonscapeError, require
 # Both in order of preference
 _FITNESS = ("fitness", "score", "dms score", "cost", "objective")
 _GENOTYPE = ["genotype", "genotypes", "mutated sequence", "sequence", "sequences", "seq", "genome"]
-_GENOTYPE += ["bit string", "solution", "variant", "variants"]
+_GENOTYPE += ["bit string", "solution", "sol", "variant", "variants"]
+_GENOTYPE += ["mutant", "mutants", "mutation", "mutations", "aa substitutions"]
 _ROW_LABEL = {"", "id", "index", "row", "no", "no.", "#", "unnamed: 0"}
 _SAMPLE = 1_000
 
@@ -53,8 +55,11 @@ def choose_columns(
     require(measured not in loci, "One column cannot be both the fitness and a locus. Name another.")
     free = [column for column in free if column != measured]
     if not loci and (whole := _known_as(table, _GENOTYPE, free)) is not None:
-        loci = [whole]
         free.remove(whole)
+        # Strings of unequal length cannot be parted into loci, but the table may have done so too.
+        is_ragged = _distinct(pc.binary_length(table.columns[whole])) > 1
+        loci = (is_ragged and _parts_of(table, whole, free)) or [whole]
+        free = [column for column in free if column not in loci]
     needed = (measured is None) + (not loci)
     if needed and len(free) > needed and _labels_the_rows(table, free[0]):
         free = free[1:]
@@ -140,9 +145,8 @@ def _unnamed_loci(table: Table, columns: list[int]) -> list[int]:
     if len(columns) == 1:
         return columns
     for whole in (columns[0], columns[-1]):
-        others = [column for column in columns if column != whole]
-        if len(others) > 1 and _joined(table, others, "").equals(table.columns[whole]):
-            return others
+        if parts := _parts_of(table, whole, [column for column in columns if column != whole]):
+            return parts
     suspects = _suspects(table, columns)
     require(
         not suspects,
@@ -151,6 +155,15 @@ def _unnamed_loci(table: Table, columns: list[int]) -> list[int]:
         "with --ignore.",
     )
     return columns
+
+
+def _parts_of(table: Table, whole: int, others: list[int]) -> list[int]:
+    """The first few of `others`, if together they spell the column `whole`, which may lack leading zeros."""
+    spelt = pc.ascii_ltrim(table.columns[whole], "0")
+    row = pc.index(spelt, pc.max(spelt)).as_py()
+    starts = [start.lstrip("0") for start in accumulate(table.columns[each][row].as_py() for each in others)]
+    parts = others[: starts.index(spelt[row].as_py()) + 1] if spelt[row].as_py() in starts else []
+    return parts if len(parts) > 1 and pc.ascii_ltrim(_joined(table, parts, ""), "0").equals(spelt) else []
 
 
 def _joined(table: Table, columns: list[int], between: str) -> pa.Array:

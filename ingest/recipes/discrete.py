@@ -101,9 +101,15 @@ def plan_nk(
 
 
 def _table_landscape(table: FitnessTable, maximise: bool, settings: Settings, workers: Workers) -> Landscape:
-    return enumerate_landscape(
+    landscape = enumerate_landscape(
         "table", table.space, table.fitness, maximise=maximise, settings=settings, workers=workers
     )
+    require(
+        table.space.size == 1 or landscape.properties["isolated_solutions"] < table.space.size,
+        "No two genotypes differ at exactly one locus, so none has a neighbour. If a column is no locus, "
+        "leave it out with --ignore. For permutations or other moves, import a search log instead.",
+    )
+    return landscape
 
 
 def _nk_landscape(

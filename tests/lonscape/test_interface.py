@@ -51,6 +51,15 @@ def test_what_python_saves_is_what_the_command_would_have_stored(lonscape, store
             pd.testing.assert_frame_equal(getattr(loaded, table), getattr(made, table), check_dtype=False)
 
 
+def test_a_network_may_be_an_igraph_object_or_two_frames():
+    made = interface.nk(8, 3)
+    escapes = made.edges.query("kind == 'escape'")
+    for source in (made.graph("escape"), {"nodes": made.optima, "edges": escapes}):
+        read = interface.network(source, maximise=True)
+        assert read.optima["key"].tolist() == made.optima["key"].tolist()
+        assert read.metrics["global_sink_strength"] == made.metrics["global_sink_strength"]
+
+
 def test_other_content_is_kept_unless_replaced(store):
     first = interface.nk(6, 2).save("mine")
     handle = interface.nk(6, 2, name="mine", save=True)

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import permutations
 from pathlib import Path, PurePosixPath
 
 from ingest.readers.files import MAX_BYTES, Source, name_of, read_bytes
@@ -18,7 +19,12 @@ _DATA_SUFFIX = re.compile(
     r"(\.(txt|dat|data|csv|tsv|out|log|trace|xlsx|nodes|edges|graphml|xml|zip|\d+))?", re.I
 )
 _NEVER_DATA = re.compile(r"\.|~\$|__MACOSX$|(readme|licen[cs]e|copying|citation)(\.|$)|thumbs\.db$", re.I)
-_OTHER_HALF = {"nodes": "edges", "edges": "nodes", "NODES": "EDGES", "EDGES": "NODES"}
+_OTHER_HALF = {
+    case(one): case(other)
+    for one, other in permutations(("nodes", "edges"))
+    for case in (str.lower, str.title, str.upper)
+}
+HALF = re.compile(rf"(?P<before>(?:.*[\W_])?)(?P<half>{'|'.join(_OTHER_HALF)})(?P<after>(?:[\W_].*)?)")
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,7 @@ class Bundle:
     place: str  # the folder or archive, for messages; empty for files that were named
     files: list[File] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    doubt: str = ""  # why the first table that was left out is no network
 
 
 def gather(sources: Iterable[Source]) -> list[Bundle]:
@@ -80,7 +87,8 @@ class _Gatherer:
             return
         self._bundle("", title).files.append(File(path, content))
         if not isinstance(source, tuple):
-            for partner in _partners(Path(source)):
+            beside = map(Path(source).with_name, partner_names(path.name))
+            if partner := next(filter(Path.is_file, beside), None):
                 self.add_named(partner)
 
     def add_folder(self, top: Path) -> None:
@@ -163,13 +171,10 @@ class _Gatherer:
         )
 
 
-def _partners(path: Path) -> list[Path]:
-    """The file of edges beside a file of nodes, or the other way round."""
-    swapped = re.sub(
-        r"(nodes|edges)(?=(\.\w+)?$)", lambda half: _OTHER_HALF.get(half[1], half[1]), path.name, flags=re.I
-    )
+def partner_names(name: str) -> list[str]:
+    """What the file of edges beside a file of nodes may be called, or the other way round."""
+    path = PurePosixPath(name)
     # An export of ours is NAME.csv with NAME.edges.csv.
-    names = (swapped, f"{path.stem}.edges{path.suffix}", path.name.replace(".edges.", "."))
-    return [path.with_name(name) for name in names if name != path.name and path.with_name(name).is_file()][
-        :1
-    ]
+    exported = name.replace(".edges.", ".") if ".edges." in name else f"{path.stem}.edges{path.suffix}"
+    named = HALF.fullmatch(name)
+    return [named["before"] + _OTHER_HALF[named["half"]] + named["after"], exported] if named else [exported]

@@ -1,6 +1,6 @@
 """Checks and numbers a network that a file gives as nodes and edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +26,14 @@ class Listing:
         if wrong.any():
             row = int(np.argmax(wrong))
             raise LonscapeError(f"{self.file}, line {self.lines[row]}: {complaint(self.rows.iloc[row])}")
+
+    def both_ways(self, undirected: Sequence[int] | np.ndarray) -> "Listing":
+        """These edges, and the way back along those in the rows `undirected`."""
+        back = self.rows.iloc[undirected].query("source != target")
+        rows = [self.rows, back.assign(source=back["target"], target=back["source"])]
+        return Listing(
+            pd.concat(rows, ignore_index=True), self.file, np.append(self.lines, self.lines[back.index])
+        )
 
 
 def assemble(nodes: Listing, edges: Listing, *, maximise: bool) -> Landscape:

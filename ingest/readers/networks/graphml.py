@@ -52,14 +52,9 @@ def read_graphml(file: File, *, maximise: bool) -> Landscape:
     }
     node_rows = pd.DataFrame(nodes | of_nodes.others(nodes, is_ours))
     edge_rows = pd.DataFrame(edges | of_edges.others(edges, is_ours))
-    edge_lines = np.array(document.edges.lines, dtype=np.int64)
-    back = edge_rows.iloc[document.undirected].query("source != target")
-    edge_rows = pd.concat(
-        [edge_rows, back.assign(source=back["target"], target=back["source"])], ignore_index=True
-    )
     landscape = assemble(
         Listing(node_rows, name, np.array(document.nodes.lines)),
-        Listing(edge_rows, name, np.append(edge_lines, edge_lines[back.index])),
+        Listing(edge_rows, name, np.array(document.edges.lines, np.int64)).both_ways(document.undirected),
         maximise=maximise,
     )
     if is_ours:

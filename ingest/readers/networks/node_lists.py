@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
-from ingest.readers.networks.bundles import File
+from ingest.readers.networks.bundles import HALF, File, partner_names
 from ingest.readers.networks.graph import Listing, assemble
 from ingest.readers.networks.rows import (
     BASIN_NAMES,
@@ -14,13 +15,13 @@ from ingest.readers.networks.rows import (
     WEIGHT_NAMES,
     has_no_data,
     identifiers,
+    quantities,
     read_rows,
 )
 from ingest.readers.tables import Table
 from search.errors import LonscapeError, require
 from search.network.model import Landscape
 
-_HALF = re.compile(r"(?:(.*)[._ -])?(nodes|edges)(\.(?:txt|csv|tsv|dat|xlsx))?", re.I)
 _SUMMARY = re.compile(r"((grand )?total|sum|mean|average):?", re.I)
 
 _NODE_COLUMNS = {
@@ -37,22 +38,23 @@ _EDGE_COLUMNS = {
 
 def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File]]:
     """The stem, the nodes and the edges of each pair among the files."""
-    halves: dict[tuple[str, str, str], dict[str, File]] = {}
-    for file in files:
-        if named := _HALF.fullmatch(file.path.name):
-            stem, half, suffix = named.groups("")
-            halves.setdefault((str(file.path.parent), stem, suffix), {})[half.lower()] = file
     by_path = {file.path: file for file in files}
     pairs = []
-    for (_, stem, suffix), found in halves.items():
-        present = next(iter(found.values())).path
-        exported = by_path.get(present.parent / f"{stem}{suffix}") if "edges" in found else None
-        if "edges" not in found or not (nodes := found.get("nodes", exported)):
-            missing = "nodes" if "edges" in found else "edges"
-            raise LonscapeError(
-                f"{present.name} comes without its file of {missing}. Give both, with one stem."
-            )
-        pairs.append((stem, nodes, found["edges"]))
+    for file in files:
+        if (named := HALF.fullmatch(file.path.name)) is None:
+            continue
+        paths = map(file.path.with_name, partner_names(file.path.name))
+        partner = next((by_path[path] for path in paths if path in by_path), None)
+        is_edges = named["half"].lower() == "edges"
+        if partner and is_edges:
+            words = [named["before"], PurePosixPath(f"_{named['after']}").stem]
+            pairs.append(("_".join(filter(None, (word.strip("._ -[]") for word in words))), partner, file))
+        # Elsewhere in a name, the word may only describe the problem, as in tsp_100_nodes_run1.dat.
+        require(
+            partner or not re.fullmatch(r"\]?(\.\w+)?", named["after"]),
+            f"{file.path.name} comes without its file of {'nodes' if is_edges else 'edges'}. "
+            "Give both, with one stem.",
+        )
     return pairs
 
 
@@ -61,10 +63,10 @@ def read_pair(nodes: File, edges: File, *, maximise: bool) -> Landscape:
     identifier, fitness, basin = _find_columns(nodes, table, _NODE_COLUMNS)
     rows = {
         "id": identifiers(table, identifier).to_pandas(),
-        "fitness": table.numbers(fitness, required=True),
+        "fitness": quantities(table, fitness),
     }
     if basin is not None:
-        rows["basin_size"] = table.numbers(basin, required=table.header is None)
+        rows["basin_size"] = table.numbers(basin) if table.header else quantities(table, basin)
     rows |= _named_texts(table, "key", "label")
     if _SUMMARY.fullmatch(rows["id"].iloc[-1]):
         raise table.error(len(table) - 1, identifier, "starts a summary, not a node. Delete the line.")
@@ -82,9 +84,13 @@ def _read_edges(file: File) -> Listing:
     rows = {
         "source": identifiers(table, source).to_pandas(),
         "target": identifiers(table, target).to_pandas(),
-        "weight": 1.0 if weight is None else table.numbers(weight, required=True),
+        "weight": 1.0 if weight is None else quantities(table, weight),
     }
-    return Listing(pd.DataFrame(rows | _named_texts(table, "kind")), table.name, table.lines)
+    edges = Listing(pd.DataFrame(rows | _named_texts(table, "kind")), table.name, table.lines)
+    direction = _named_texts(table, "type").get("type")  # as Gephi has it
+    return (
+        edges if direction is None else edges.both_ways(np.flatnonzero(direction.str.lower() == "undirected"))
+    )
 
 
 def _find_columns(

@@ -35,23 +35,20 @@ def read_networks(sources: Iterable[Source], options: Options) -> tuple[list[Imp
     """The networks in some files, folders and zip archives, and what the user should hear about them."""
     networks: list[Imported] = []
     notes = []
+    remedy = "Give .nodes and .edges files, search logs, trajectories or GraphML with data."
     for bundle in gather(sources):
         try:
             networks += _read_bundle(bundle, options)
         except LonscapeError as error:
             raise LonscapeError(f"{bundle.place}: {error}" if bundle.place else str(error)) from None
+        remedy = bundle.doubt or remedy
         if bundle.left_out:
             more = f" and {len(bundle.left_out) - 5:,} more" if len(bundle.left_out) > 5 else ""
             where = f" in {bundle.place}" if bundle.place else ""
             notes.append(
                 f"Left out {', '.join(bundle.left_out[:5])}{more}{where}: no network was found there."
             )
-    require(
-        networks,
-        " ".join(
-            [*notes[:3], "Give .nodes and .edges files, search logs, trajectories or GraphML with data."]
-        ),
-    )
+    require(networks, " ".join([*notes[:3], remedy]))
     return networks, notes
 
 
@@ -77,9 +74,10 @@ def _read_bundle(bundle: Bundle, options: Options) -> Iterator[Imported]:
         else:
             try:
                 run_files.append(read_run_file(file, trust_shape=options.read_as is not None))
-            except OtherContent:
+            except OtherContent as error:
                 if not bundle.place or _is_one_of_a_series(file, bundle.files):
                     raise
+                bundle.doubt = bundle.doubt or str(error)
                 bundle.left_out.append(file.path.name)
     for purpose, group in _group(run_files, options.read_as):
         files = [each.file for each in group]

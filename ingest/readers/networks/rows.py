@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,6 +16,8 @@ from search.errors import LonscapeError
 FITNESS_NAMES = ("fitness", "fit", "f", "fval", "objective", "cost", "score", "evaluation", "quality")
 BASIN_NAMES = ("basin_size", "basin.size", "basin")
 WEIGHT_NAMES = ("weight", "count", "frequency", "probability", "w")
+
+_ENDS_IN_A_SPACED_LINE = re.compile(rb"(?:^|[\r\n])[ \t]*[-+\d.eE]+[ \t]+[^\s,][^\r\n]*\Z")
 
 
 def read_rows(file: File) -> Table:
@@ -46,13 +49,24 @@ def _read_with_tabs(file: File) -> Table:
 
 
 def _read_with_spaces(file: File) -> Table:
-    """Unless another separator is in the file. Not looking for one halves the time for a small file."""
-    return read_table(file.source, separator=None if re.search(rb"[,;|]", file.content) else SPACES)
+    """Unless another separator is in the file. Commas are none if a space ends the line's first number."""
+    is_spaced = not re.search(rb"[;|]", file.content) and (
+        b"," not in file.content or _ENDS_IN_A_SPACED_LINE.search(file.content[-1_000_000:].rstrip())
+    )
+    return read_table(file.source, separator=SPACES if is_spaced else None)
 
 
 def has_no_data(file: File) -> bool:
     """Whether the file holds at most comments and a header, in which every word starts with a letter."""
     return len(file.content) < 10_000 and not re.search(rb"(?m)^[^#\n]*?(?<!\w)\d", file.content)
+
+
+def quantities(table: Table, column: int) -> np.ndarray:
+    """Finite numbers. Without a header, a leading zero shows that the columns are in another order."""
+    is_padded = pc.match_substring_regex(table.columns[column], r"^0\d+$")
+    if table.header is None and (row := pc.index(is_padded, True).as_py()) >= 0:
+        raise table.error(row, column, "looks like a solution, not a number. Name the columns in a header.")
+    return table.numbers(column, required=True)
 
 
 def identifiers(table: Table, column: int) -> pa.Array:

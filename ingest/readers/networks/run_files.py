@@ -1,7 +1,7 @@
 """One file of search runs: a line for each step, or for each solution visited."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ingest.readers.networks.bundles import File
-from ingest.readers.networks.rows import FITNESS_NAMES, identifiers, read_rows
+from ingest.readers.networks.rows import FITNESS_NAMES, identifiers, quantities, read_rows
 from ingest.readers.tables import Table
-from search.errors import LonscapeError
+from search.errors import LonscapeError, require
 
 Purpose = Literal["log", "trajectories"]
 
@@ -40,7 +40,7 @@ class RunFile:
 
 def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
     """`trust_shape` takes a headerless file at its width, even if its values look like something else."""
-    table = read_rows(file)
+    table = _with_variables_joined(read_rows(file))
     run, pairs = _named_columns(table) or _columns_by_place(table)
     if len(pairs) == 1 or (run is not None and table.find("solution1") is not None):
         purpose: Purpose | None = "trajectories"
@@ -53,7 +53,7 @@ def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
         None if run is None else identifiers(table, run),
         None if algorithm is None else identifiers(table, algorithm),
         [identifiers(table, solution) for _, solution in pairs],
-        [table.numbers(fitness, required=True) for fitness, _ in pairs],
+        [quantities(table, fitness) for fitness, _ in pairs],
         table.lines,
     )
     if table.header is None and run is not None:
@@ -63,7 +63,35 @@ def read_run_file(file: File, *, trust_shape: bool) -> RunFile:
             f"{table.name} has no header, and {doubt}. Add a header that names {_SHAPES}; "
             "write each solution without the separator in it."
         )
+    require(
+        len(pairs) == 1 or abs(pairs[0][0] - pairs[1][0]) > 1 or _steps_agree(read),
+        f"In {table.name}, a solution's fitness changes from one line to the next, as if the two columns of "
+        "fitness were two objectives. Keep one objective, as `run fitness solution`.",
+    )
     return read
+
+
+def _with_variables_joined(table: Table) -> Table:
+    """`run fitness x1 x2 x3` has one solution on each line, and would otherwise pass for a step."""
+    if len(_columns_named(table, FITNESS_NAMES)) != 1 or _columns_named(table, _SOLUTION_NAMES):
+        return table
+    titles = table.header or []
+    numbered = {
+        place: named[1]
+        for place, title in enumerate(titles)
+        if (named := re.fullmatch(r"(\D+)\d+\]?", title))
+    }
+    if len(numbered) < 2 or len(set(numbered.values())) > 1:
+        return table
+    cells = [identifiers(table, place) for place in numbered]
+    solutions = pc.binary_join_element_wise(*cells, pa.scalar(",", cells[0].type))
+    return replace(table, header=[*titles, "solution"], columns=[*table.columns, solutions])
+
+
+def _steps_agree(read: RunFile) -> bool:
+    """Whether a step that starts where the one above it ended mostly gives that solution the same fitness."""
+    goes_on = pc.equal(read.solutions[0][1:], read.solutions[1][:-1]).to_numpy(zero_copy_only=False)
+    return bool(2 * np.sum(goes_on & (read.fitness[0][1:] != read.fitness[1][:-1])) <= goes_on.sum())
 
 
 def _named_columns(table: Table) -> tuple[int | None, list[tuple[int, int]]] | None:
@@ -92,7 +120,7 @@ def _columns_by_place(table: Table) -> tuple[int | None, list[tuple[int, int]]]:
         run = table.find(*_RUN_NAMES)
         # Four columns of which one is the run are no step.
         fits = run == (0 if first else None) and all(table.is_numeric(fitness) for fitness, _ in pairs)
-        fits = fits and not {solution for _, solution in pairs} & {*_columns_named(table, FITNESS_NAMES)}
+        fits = fits and _columns_named(table, FITNESS_NAMES) in ([], [fitness for fitness, _ in pairs])
     if fits:
         return 0 if first else None, pairs
     found = f"the columns {', '.join(table.header)[:80]}" if table.header else f"{table.width} values"

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from ingest.readers.fitness_table import read_fitness_table
+from ingest.recipes.discrete import plan_table
 from search.errors import LonscapeError
+from search.work import SERIAL
 
 FITNESS = {f"{number:04b}": number * 7 % 16 + 0.25 for number in range(16)}
 
@@ -46,6 +48,8 @@ def written(header, row, fitness=FITNESS):
         ("sample,a,b,c,d,y", "{n},{a},{b},{c},{d},{f}"),
         ("sequences,pos1,pos2,pos3,pos4,fitness", "{g},{a},{b},{c},{d},{f}"),
         ("code,a,b,c,d,y", "{g},{a},{b},{c},{d},{f}"),
+        ("sequences,pos1,pos2,pos3,pos4,fitness", "{n:b},{a},{b},{c},{d},{f}"),
+        ("AAs,AA1,AA2,AA3,AA4,fitness,active", "{g},{a},{b},{c},{d},{f},{ones}"),
         ("Variants,HD,Count input,Fitness", "{g},{ones},{n},{f}"),
         ("mutant,mutated_sequence,DMS_score,DMS_score_bin", "A1{n}G,{g},{f},{a}"),
         ("genotype,fitness", "'{g}',{f}"),
@@ -110,6 +114,31 @@ def test_letter_case_counts_only_where_it_marks_alleles():
     assert contents(read("one,two,y\nAA,b,1\nAa,b,2\nAA,B,3\n")) == {"AA,B": 3, "AA,b": 1, "Aa,b": 2}
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["WT", "V9A", "D40C", "V9A:D40C"],
+        ["", "V9A", "D40C", '"D40C, V9A"'],
+        ["V9V", "V9A+D40=", "D40C", "V9A-D40C"],
+        ["p.=", "p.V9A", "p.D40C", "p.[V9A;D40C]"],
+    ],
+)
+def test_mutations_become_the_residues_at_the_positions_that_change(cells):
+    table = read("mutant,score\n" + "".join(f"{cell},{n}.5\n" for n, cell in enumerate(cells)))
+    assert contents(table) == {"VD": 0.5, "AD": 1.5, "VC": 2.5, "AC": 3.5}
+    assert [locus.name for locus in table.space.loci] == ["9", "40"]
+
+
+def test_strings_that_only_look_like_mutations_stay_strings():
+    assert contents(read("seq,y\nA1B,1\nB1B,2\nA2B,3\n")) == {"A1B": 1, "A2B": 3, "B1B": 2}
+
+
+def test_a_table_without_any_neighbours_is_refused():
+    [recipe] = plan_table(("tours.csv", b"tour,length\n123,5\n213,4\n321,6\n"), maximise=False).recipes
+    with pytest.raises(LonscapeError, match="none has a neighbour"):
+        recipe.compute(SERIAL)
+
+
 def test_a_summary_row_is_not_taken_for_a_genotype():
     with pytest.raises(LonscapeError, match="line 18, column 'genotype': 'Mean' has symbols that no other"):
         read(written("genotype,fitness", "{g},{f}") + "Mean,7.75\n")
@@ -139,7 +168,10 @@ def test_the_order_of_the_rows_makes_no_difference():
         ("genotype,fitness\n00,1\n01,2\n10,dead\n", {}, "line 4, column 'fitness': 'dead' is not a number"),
         ("genotype,fitness\n00,1\n,2\n", {}, "line 3, column 'genotype': an empty cell is no genotype"),
         ("a,b,fitness\n0,0,1\n0,1,2\n1,NA,3\n", {}, "line 4, column 'b': 'NA' is no genotype"),
-        ("mutant,fitness\nV39A,1\nV39C,2\nD40A,3\n", {}, "seems to list mutations"),
+        ("mutant,y\nV39A,1\nV39C,2\nD39A,3\n", {}, "line 4, column 'mutant': 'D39A' has D as the wild type"),
+        ("mutant,y\nV39A,1\nV39C,2\nV39insA,3\n", {}, "line 4, column 'mutant': 'V39insA' is neither"),
+        ("mutant,y\nV39A,1\nV39C:V39A,2\n", {}, "line 3, column 'mutant': 'V39C:V39A' changes one position"),
+        ("a,b,y\n0,0,1\n0,1,2\n1,#N/A,3\n", {}, "line 4, column 'b': '#N/A' is no genotype"),
         ("a,b,y\non,0,1\noff,0,2\nOn,1,3\n", {}, "locus a has both 'On' and 'on'"),
         ("fitness\n1.5\n2.5\n", {}, "needs a column of genotypes"),
         ("seq,note\nAA,x\nAB,y\n", {}, "has no column of numbers"),

@@ -25,6 +25,9 @@ def read(files, maximise=False):
         {"a.nodes": NODES, "a.edges": EDGES},
         {"a.nodes": NODES.replace(" ", "\t"), "a.edges": EDGES.replace("\n", " \r\n")},
         {"a.nodes": NODES, "a.edges": EDGES.replace("10 ", "1.000e+01 ").replace("20 ", "20.0 ")},
+        {"nodes_nk.txt": NODES, "edges_nk.txt": EDGES},
+        {"nk [Nodes].csv": NODES, "nk [Edges].csv": EDGES},
+        {"nodes.csv": NODES, "nodes.edges.csv": EDGES},
         {"A.NODES": "ID FITNESS BASIN\n" + NODES, "A.EDGES": "ID_START ID_END COUNT\n" + EDGES},
         {"a.nodes": "# id fitness basin_size\n" + NODES, "a.edges": "# written by hand\n" + EDGES},
         {
@@ -42,6 +45,12 @@ def test_nodes_and_edges_become_transitions_and_parallel_ones_add_up(files):
     ]
     assert landscape.transitions.to_numpy().tolist() == MERGED
     assert landscape.escapes.empty
+
+
+def test_an_edge_that_gephi_calls_undirected_goes_both_ways():
+    edges = "Source,Target,Type,Weight\n10,20,Undirected,2\n20,30,Directed,3\n"
+    landscape = read({"nodes.csv": NODES, "edges.csv": edges})
+    assert sorted(landscape.transitions.to_numpy().tolist()) == [[0, 1, 2], [1, 0, 2], [1, 2, 3]]
 
 
 def test_one_optimum_needs_no_edges():

@@ -201,6 +201,18 @@ def test_solutions_stay_as_they_are_written(first, second):
     assert edges_of(landscape) == {(first, second): 1}
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"run1.dat": "5 3,1,2 4 1,3,2\n4 1,3,2 4 1,3,2\n"},
+        {"GA.txt": "1 5 3,1,2\n1 4 1,3,2\n1 4 1,3,2\n"},
+        {"GA.csv": "Run,Fitness,x1,x2,x3\n1,5,3,1,2\n1,4,1,3,2\n1,4,1,3,2\n"},
+    ],
+)
+def test_a_solution_may_be_a_list_of_variables(files):
+    assert edges_of(read(files)[0]) == {("3,1,2", "1,3,2"): 1, ("1,3,2", "1,3,2"): 1}
+
+
 def test_rounding_makes_nearby_vectors_one_location():
     files = {
         "A_x.txt": "1\t5\t0.93,-1.91\n1\t1\t0.01,-0.02\n",
@@ -264,6 +276,12 @@ def test_a_fault_in_an_archive_names_the_archive_too():
         ({"empty.txt": ""}, "Left out empty.txt"),
         ({"broken.zip": b"PK\3\4 no more"}, "damaged"),
         ({"x.txt": "".join(f"1,{step},0.{step},0.5,0.25\n" for step in range(12))}, "decimal numbers"),
+        ({"run1.dat": log("{s1} {f1} {s2} {f2}")}, "line 1, column 1: '0001' looks like a solution"),
+        ({"x.txt": "f1 f2 Solution1 Solution2 Run\n1 8 a b 1\n2 7 b c 1\n"}, "two objectives"),
+        (
+            {"x.zip": zipped({"x.csv": "genotype,fitness\n00,1\n"})},
+            "Left out x.csv.*has the columns genotype",
+        ),
         ({"x.csv": "Run,Fitness,Solution\n1,5,1.01E+19\n"}, "spreadsheet has rounded"),
     ],
 )
