@@ -31,7 +31,7 @@ from tests.fixtures.browser import Tab, running_chromium, running_explorer
 
 OPTIMA, EDGES = 20_000, 500_000
 LARGE = "large"
-# A user looks at the first page before clicking, and the app imports its other pages meanwhile.
+# A user looks at the first page before clicking, and the app prepares the others meanwhile.
 LOOKING_SECONDS = 3
 CLICKED = ["I.27.6/linear", "II.34.29b/none", "I.13.4/linear", "I.8.14/none"]
 # What each page has drawn once it is ready
@@ -42,9 +42,8 @@ PAGES = {
     "Add": ".st-key-catalogue-submit button",
     "Landscape": ".st-key-chart-network .chart[data-drawn]",
 }
-_PAINTED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-_IS_SELECTED = """(wanted) => document.querySelector(".st-key-chart-network .chart")._fullData
-  .some((trace) => trace.name === "Selected" && trace.customdata[0] === wanted)"""
+_IS_RINGED = """({ x, y }) => document.querySelector(".st-key-chart-network .chart")._fullLayout.shapes
+  .some((shape) => shape.name === "Selected" && shape.xanchor === x && shape.yanchor === y)"""
 
 
 def large_network() -> Landscape:
@@ -73,12 +72,11 @@ def timed(tab: Tab, act: Callable[[], object], wait: Callable[[], object]) -> fl
     act()
     wait()
     tab.settle()
-    tab.page.evaluate(_PAINTED)
     return time.perf_counter() - started
 
 
 def change_page(tab: Tab, page: str) -> float:
-    return timed(tab, lambda: tab.press(page), tab.page.locator(PAGES[page]).first.wait_for)
+    return timed(tab, tab.control(page).click, tab.page.locator(PAGES[page]).first.wait_for)
 
 
 def change_landscape(tab: Tab, name: str) -> float:
@@ -93,13 +91,13 @@ def change_landscape(tab: Tab, name: str) -> float:
 def click_node(tab: Tab, row: int) -> float:
     tab.point_at_marker("network", row)
     # In a crowd, the nearest marker may be another.
-    pointed = tab.chart("network").evaluate("(plot) => plot._hoverdata[0].customdata")
+    pointed = tab.chart("network").evaluate("({ _hoverdata: [{ x, y }] }) => ({ x, y })")
 
     def click() -> None:
         tab.page.mouse.down()
         tab.page.mouse.up()
 
-    return timed(tab, click, lambda: tab.page.wait_for_function(_IS_SELECTED, arg=pointed))
+    return timed(tab, click, lambda: tab.page.wait_for_function(_IS_RINGED, arg=pointed))
 
 
 def measure(tab: Tab) -> dict[tuple[str, int | None], list[float]]:

@@ -60,6 +60,8 @@ class Nodes:
         merged, sizes = groups.first(), groups.size()
         merged["basin_size"] = groups["basin_size"].sum(min_count=1)
         merged["sink"] = groups["sink"].all()
+        if "hops_to_best" in merged:
+            merged["hops_to_best"] = groups["hops_to_best"].min()
         merged["label"] += [f" and {size - 1:,} more" if size > 1 else "" for size in sizes]
         rows = pd.Series(merged.index.get_indexer(optima[merged_by]), optima.index)
         return cls(merged.reset_index(), merged.index, rows)

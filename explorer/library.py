@@ -14,7 +14,11 @@ _SEARCHED = ("name", "kind", "formula", "law")
 def library_table(landscapes: Sequence[Properties], studies: Mapping[str, str]) -> pd.DataFrame:
     """In the order people expect, I.8.14 before I.12.1, with the studies' landscapes last."""
     ordered = sorted(landscapes, key=lambda each: (each["name"] in studies, _natural(each["name"])))
-    return pd.DataFrame(ordered).assign(
+    table = pd.DataFrame(ordered)
+    # GP runs have no network, which is not the same as one without hits.
+    counts = table.columns.intersection(["nodes", "edges", "hits"])
+    return table.assign(
+        **{name: table[name].mask(table["kind"] == "gp") for name in counts},
         study=[studies.get(each["name"]) for each in ordered],
         about=[traits(each)[0] + " (sampled)" * bool(each.get("sampled")) for each in ordered],
         words=[

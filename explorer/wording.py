@@ -1,10 +1,12 @@
 """Numbers and names as the pages write them."""
 
+import ast
 import math
 import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from search.network.definitions import METRICS, OPTIMUM_METRICS, Definition
 from search.network.model import Properties
@@ -19,6 +21,8 @@ _KINDS = {
     "trajectories": "Search trajectories",
     "function": "Basin hopping",
 }
+
+_MOST_REWRITTEN = 2_000
 
 # What landscapes can be sorted and compared by: the network's metrics, and the cost of its search
 MEASURES = METRICS | {
@@ -79,6 +83,11 @@ def hit_title(landscape: Properties) -> str:
     return "Hit" if landscape["kind"] == "symbolic" else "Global optimum"
 
 
+def goal(landscape: Properties) -> str:
+    """What the ways through a network lead to."""
+    return f"a {hit_title(landscape).lower()}" if landscape["hits"] else "a best optimum"
+
+
 def kind_title(kind: str) -> str:
     return _KINDS.get(kind, kind)
 
@@ -96,6 +105,18 @@ def traits(landscape: Properties) -> list[str]:
     if landscape.get("edge_rule") == "descended":
         found.append("descended edges")
     return found + ["sampled"] * bool(landscape.get("sampled"))
+
+
+def not_stored(name: str) -> str:
+    return f"No landscape is stored as {name[:200]!r}. It may have been deleted."
+
+
+def legible(landscape: Properties, table: pd.DataFrame) -> pd.DataFrame:
+    """The paper's operators bracket every operation. These labels are the same trees, with fewer brackets."""
+    if landscape.get("operators") != "paper" or not 0 < len(table) <= _MOST_REWRITTEN:
+        return table
+    spaced = table["label"].map(lambda label: ast.unparse(ast.parse(label)))
+    return table.assign(label=spaced.str.replace(r" ([*/]) ", r"\1", regex=True))
 
 
 def without_flags(message: str) -> str:

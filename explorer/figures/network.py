@@ -1,32 +1,18 @@
 """A local optima network, in a force layout or with fitness as height."""
 
 import itertools
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from explorer.figures.scale import FitnessScale, fitness_scale
-from explorer.figures.theme import (
-    COLOURS,
-    GRID,
-    HIT,
-    MUTED,
-    SELECTION,
-    SEQUENTIAL,
-    SYMBOLS,
-    plain,
-    themed,
-    translucent,
-)
+from explorer.figures.canvas import Canvas, View
+from explorer.figures.scale import FitnessScale, is_level
+from explorer.figures.theme import COLOURS, GRID, HIT, MUTED, SEQUENTIAL, SYMBOLS, plain, themed, translucent
 
-View = Literal["force", "height", "3d"]
 _Series = tuple[str, np.ndarray, dict[str, Any]]  # a name in the legend, rows of the optima, and their style
 
-# Above this many optima, WebGL draws sooner than SVG does.
-_MOST_SVG_NODES = 1500
 _MOST_ARROWS = 350
 
 
@@ -39,33 +25,19 @@ def network_figure(
     fitness_title: str = "Fitness",
     hit_title: str = "Hit",
     arrows: bool = False,
-    selected: int | None = None,
-    route: Sequence[int] = (),
     groups: pd.Categorical | None = None,
     height: int = 560,
 ) -> go.Figure:
     """Draw `optima` (label, fitness, hit, basin_size, x, y) and all of `edges` (source, target, weight).
 
-    Edge ends, `selected` and `route` are row numbers of `optima`, and so is each marker's `customdata`.
-    Colour shows the fitness, or else each optimum's category in `groups`. A `sink` column marks the traps.
+    Edge ends are row numbers of `optima`, and so is each marker's `customdata`.
+    Colour shows the fitness, or else each optimum's category in `groups`. A `sink` column marks the traps,
+    and `hops_to_best` those that tie for the best.
     """
     hit = optima["hit"].to_numpy(bool)
-    scale = fitness_scale(optima["fitness"].to_numpy(float), hit)
-    x, y = optima["x"].to_numpy(float), optima["y"].to_numpy(float)
-    across = optima["x_1d"].to_numpy(float) if "x_1d" in optima else x
-    places = {"force": [x, y], "height": [across, scale.levels], "3d": [x, y, scale.levels]}[view]
-    canvas = _Canvas(np.column_stack(places))
-    edges = edges[edges["source"] != edges["target"]]
-    sizes = _sizes(optima["basin_size"].to_numpy(float)) * (0.8 if view == "3d" else 1)
-
-    traces, highlights = _edge_traces(canvas, edges, arrows), []
-    if selected is not None:
-        touching = edges[(edges["source"] == selected) | (edges["target"] == selected)]
-        opacity = np.clip(4 / np.sqrt(len(touching) + 1), 0.2, 0.6)
-        highlights.append(canvas.lines(touching, SELECTION, 1.2, opacity))
-    if len(route) > 1:
-        legs = pd.DataFrame({"source": route[:-1], "target": route[1:]})
-        highlights.append(canvas.lines(legs, HIT, 3) | {"name": "Shortest way", "showlegend": True})
+    canvas = Canvas(optima, view)
+    scale, sizes = canvas.scale, canvas.sizes
+    traces = _edge_traces(canvas, edges[edges["source"] != edges["target"]], arrows)
 
     hover = _hover_texts(optima, fitness_title)
     # The best are drawn last, on top.
@@ -76,34 +48,24 @@ def network_figure(
         series = _by_fitness(others, sink, scale, maximise, fitness_title if view == "force" else None)
     else:
         series = _by_group(others, groups)
-    outline = {"color": translucent(MUTED, 0.9), "width": 0.6 if len(optima) <= _MOST_SVG_NODES else 0}
-    markers = []
+    outline = {"color": translucent(MUTED, 0.9), "width": 0 if canvas.crowded else 0.6}
     for name, rows, style in series:
         symbol = style["symbol"] if view != "3d" or style["symbol"] == "circle" else "square"
         size = sizes[rows] * (1.15 if symbol.startswith("triangle") else 1)
         marker = style | {"symbol": symbol, "size": size, "opacity": 0.95, "line": outline}
-        markers.append(canvas.markers(rows, name, marker, hover))
-    # A crowd of markers would hide the lines.
-    traces += highlights + markers if len(optima) <= _MOST_SVG_NODES else markers + highlights
+        traces.append(canvas.markers(rows, name, marker, hover))
     if hits.size:
-        star = {"symbol": "diamond", "size": sizes[hits]}
+        star = {"symbol": "diamond", "size": np.maximum(sizes[hits], 9 if hits.size < 200 else 3)}
         if view != "3d":  # which has no stars
             star = {"symbol": "star", "size": np.maximum(1.3 * sizes[hits], 16 if hits.size < 200 else 6)}
         marker = star | {"color": HIT, "opacity": 1, "line": {"color": "#ffb380", "width": 0.7}}
         traces.append(canvas.markers(hits, hit_title, marker, hover))
     elif len(optima) > 1 and np.ptp(scale.levels):
-        best = {
-            "symbol": "diamond-open",
-            "size": 1.3 * sizes[order[-1]] + 8,
-            "color": HIT,
-            "line": {"width": 2},
-        }
-        traces.append(canvas.markers(order[-1:], "Best", best, hover))
-    if selected is not None:
-        ring = {"symbol": "circle-open", "size": 1.3 * sizes[selected] + 12, "color": SELECTION}
-        traces.append(
-            canvas.markers(np.array([selected]), "Selected", ring | {"line": {"width": 2.5}}, hover)
+        best = (
+            order[optima["hops_to_best"].to_numpy()[order] == 0] if "hops_to_best" in optima else order[-1:]
         )
+        frame = {"symbol": "diamond-open", "size": 1.3 * sizes[best] + 8, "color": HIT, "line": {"width": 2}}
+        traces.append(canvas.markers(best, "Best", frame, hover))
 
     fitness_axis = {"title": {"text": fitness_title}} | scale.axis()
     legend = {"itemsizing": "constant", "itemclick": False, "itemdoubleclick": False}
@@ -116,6 +78,7 @@ def _by_fitness(
     if not rows.size:
         return []
     low, high = scale.levels[rows].min(), scale.levels[rows].max()
+    varies = not is_level(scale.levels[rows])
     bar = {
         "title": {"text": bar_title},
         "thickness": 10,
@@ -132,9 +95,9 @@ def _by_fitness(
     series: list[_Series] = []
     for name, symbol, chosen in [("Optimum", "circle", ~sink), ("Sink", "triangle-down", sink)]:
         if (own := rows[chosen[rows]]).size:
-            with_bar = bool(bar_title and not series and low < high)
-            style = {"symbol": symbol, "color": scale.levels[own], "showscale": with_bar}
-            series.append((name, own, colours | style))
+            with_bar = bool(bar_title and not series)
+            shaded = colours | {"color": scale.levels[own], "showscale": with_bar}
+            series.append((name, own, {"symbol": symbol} | (shaded if varies else {"color": SEQUENTIAL[2]})))
     return series
 
 
@@ -147,54 +110,7 @@ def _by_group(rows: np.ndarray, groups: pd.Categorical) -> list[_Series]:
     ]
 
 
-class _Canvas:
-    """Makes traces of the right type from row numbers."""
-
-    def __init__(self, places: np.ndarray) -> None:
-        self.places = places
-        flat = "scatter" if len(places) <= _MOST_SVG_NODES else "scattergl"
-        self.type = "scatter3d" if places.shape[1] == 3 else flat
-
-    def trace(self, points: np.ndarray, **style: Any) -> dict[str, Any]:
-        return {"type": self.type, **dict(zip("xyz", points.T, strict=False)), **style}
-
-    def segments(self, starts: np.ndarray, ends: np.ndarray, **style: Any) -> dict[str, Any]:
-        points = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, starts.shape[1])
-        return self.trace(points, hoverinfo="skip", showlegend=False, **style)
-
-    def ends(self, edges: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        return self.places[edges["source"].to_numpy(int)], self.places[edges["target"].to_numpy(int)]
-
-    def lines(self, edges: pd.DataFrame, colour: str, width: float, opacity: float = 1) -> dict[str, Any]:
-        line = {"color": colour, "width": width * (2 if self.type == "scatter3d" else 1)}
-        return self.segments(*self.ends(edges), mode="lines", line=line, opacity=opacity)
-
-    def markers(
-        self, rows: np.ndarray, name: str, marker: dict[str, Any], hover: np.ndarray
-    ) -> dict[str, Any]:
-        return self.trace(
-            self.places[rows],
-            mode="markers",
-            name=name,
-            marker=marker,
-            customdata=rows.astype(np.int32),
-            hovertext=hover[rows],
-            hoverinfo="text",
-            showlegend=True,
-        )
-
-
-def _sizes(basins: np.ndarray) -> np.ndarray:
-    """Diameters in pixels: area grows with the basin, and all shrink as the picture fills."""
-    smallest = float(np.clip(110 / np.sqrt(len(basins) + 1), 2, 13 if len(basins) > 12 else 20))
-    roots = np.sqrt(np.nan_to_num(basins, nan=1.0).clip(min=0))
-    if not np.ptp(roots):
-        return np.full(len(basins), 1.3 * smallest)
-    largest = min(34, 4 * smallest, smallest * roots.max() / max(roots.min(), 1e-9))
-    return np.interp(roots, [roots.min(), roots.max()], [smallest, largest]).round(1)
-
-
-def _edge_traces(canvas: _Canvas, edges: pd.DataFrame, arrows: bool) -> list[dict[str, Any]]:
+def _edge_traces(canvas: Canvas, edges: pd.DataFrame, arrows: bool) -> list[dict[str, Any]]:
     """A trace has one width, so edges go in three classes of weight."""
     if edges.empty:
         return []

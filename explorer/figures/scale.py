@@ -25,7 +25,7 @@ def fitness_scale(fitness: np.ndarray, hit: np.ndarray) -> FitnessScale:
     if not finite.size:
         return FitnessScale(np.zeros(len(fitness)), {0: "∞"})
     fitness = np.clip(np.nan_to_num(fitness, nan=finite.max()), finite.min(), finite.max())
-    if np.ptp(fitness) <= _ROUNDING * np.abs(fitness).max():
+    if is_level(fitness):
         return FitnessScale(np.full(len(fitness), fitness[0]), {fitness[0]: f"{fitness[0]:.6g}"})
     # The error of a hit is rounding noise, which would take up most of a logarithmic scale.
     others = fitness[~hit & (fitness > 0)]
@@ -42,6 +42,11 @@ def fitness_scale(fitness: np.ndarray, hit: np.ndarray) -> FitnessScale:
     if levels.min() == floor:
         ticks[floor] = "≈ 0"
     return FitnessScale(levels, ticks)
+
+
+def is_level(values: np.ndarray) -> bool:
+    """Whether they differ by no more than rounding."""
+    return bool(np.ptp(values) <= _ROUNDING * np.abs(values).max())
 
 
 def _crowds_near_zero(values: np.ndarray) -> bool:

@@ -46,7 +46,7 @@ def _band(x: pd.Series, low: pd.Series, high: pd.Series, style: dict[str, Any]) 
         mode="lines",
         line={"width": 0},
         fill="toself",
-        fillcolor=translucent(style["line"]["color"], 0.11),
+        fillcolor=translucent(style["line"]["color"], 0.07),
         legendgroup=style["legendgroup"],
         showlegend=False,
         hoverinfo="skip",
@@ -70,7 +70,7 @@ def sweep_figure(summary: pd.DataFrame, sweep: str, *, logarithmic: bool = False
         errors = [column for column in summary if "error" in column]
         summary[errors] = summary[errors].clip(lower=FINEST_ERROR)
     figure = _panels([title for title, _ in _MEASURES.values()], 2, vertical_spacing=0.15)
-    traces, places = [], []
+    bands, lines = [], []
     for algorithm, style in _styles(summary["algorithm"]).items():
         own = summary[summary["algorithm"] == algorithm]
         for place, (measure, (_, digits)) in enumerate(_MEASURES.items()):
@@ -80,10 +80,9 @@ def sweep_figure(summary: pd.DataFrame, sweep: str, *, logarithmic: bool = False
                 low, high = own[f"{measure}_low"], own[f"{measure}_high"]
                 line.customdata = np.c_[low, high]
                 line.hovertemplate += f"<br>%{{customdata[0]:{digits}}} to %{{customdata[1]:{digits}}}"
-                traces.append(_band(own["value"], low, high, style))
-                places.append(place)
-            traces.append(line)
-            places.append(place)
+                bands.append((_band(own["value"], low, high, style), place))
+            lines.append((line, place))
+    traces, places = zip(*bands, *lines, strict=True)
     figure.add_traces(traces, rows=[p // 2 + 1 for p in places], cols=[p % 2 + 1 for p in places])
     values = summary["value"].unique()
     figure.update_xaxes(
@@ -92,6 +91,10 @@ def sweep_figure(summary: pd.DataFrame, sweep: str, *, logarithmic: bool = False
     figure.update_yaxes(type="log" if logarithmic else "linear", row=1)
     figure.update_yaxes(tickformat=".0%", range=[-0.03, 1.03], row=2, col=1)
     figure.update_yaxes(type="log", exponentformat="SI", minorloglabels="complete", row=2, col=2)
+    # With few instances, an interval spans many powers of ten, and would flatten the lines.
+    if len(powers := np.log10(summary["expected_running_time"].dropna())):
+        ends = [max(powers.min() - 0.5, -0.1), powers.max() + 0.5]
+        figure.update_yaxes(range=ends, dtick="D2" if np.ptp(ends) < 3 else 1, row=2, col=2)
     return _with_legend_on_top(figure, 660)
 
 

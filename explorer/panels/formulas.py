@@ -10,7 +10,7 @@ from ingest.store import Store
 from search.network.model import Properties
 from search.symbolic.formula import evaluate
 from search.symbolic.problem import Problem
-from search.symbolic.units import unit_text
+from search.symbolic.units import parse_unit
 
 _MOST_ROWS = 2_000
 
@@ -22,9 +22,12 @@ def show_formula(landscape: Properties, expression: str) -> None:
 def show_prediction(landscape: Properties, expression: str, key: str) -> None:
     problem = database.read(_problem, landscape["name"])
     values = evaluate(expression, dict(zip(problem.names, problem.inputs, strict=True)))
-    unit = unit_text(problem.target.signature)
-    target = problem.target.label + ("" if unit == "1" else f" [{unit}]")
-    figure = prediction_figure(problem.outputs, np.broadcast_to(values, problem.outputs.shape), target)
+    written = problem.target.unit
+    unit = parse_unit(written)
+    actual, predicted = (
+        (each - unit.offset) / unit.factor for each in np.broadcast_arrays(problem.outputs, values)
+    )
+    figure = prediction_figure(actual, predicted, problem.target.label + f" [{written}]" * (written != "1"))
     chart(figure, key, filename=f"{landscape['name']}-prediction")
     if len(problem.outputs) < landscape["rows"]:
         text.caption(f"{len(problem.outputs):,} of the {landscape['rows']:,} rows, evenly spread by value.")

@@ -54,7 +54,7 @@ def front_panel(landscape: Properties) -> None:
         if chosen == recommended and landscape.get("law_coefficients"):
             text.caption(f"Coefficients ± standard error: {', '.join(landscape['law_coefficients'])}")
         show_prediction(landscape, expressions[chosen], "law-prediction")
-        st.code(landscape["front_latex"][chosen], language=None, wrap_lines=True)
+        text.code(landscape["front_latex"][chosen])
 
 
 def gp_panel(landscape: Properties) -> None:
@@ -82,4 +82,4 @@ def gp_panel(landscape: Properties) -> None:
         )
         show_formula(landscape, run["expression"])
         show_prediction(landscape, run["expression"], "prediction")
-        st.code(run["expression"], language=None, wrap_lines=True)
+        text.code(run["expression"])

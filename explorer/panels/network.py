@@ -9,10 +9,12 @@ import streamlit as st
 
 from explorer import drawing
 from explorer.drawing import Nodes
-from explorer.figures.network import View, network_figure
+from explorer.figures.canvas import Canvas, View
+from explorer.figures.network import network_figure
+from explorer.figures.selection import selection_overlay
 from explorer.shell import address, database, text
-from explorer.shell.charts import chart
-from explorer.wording import count, fitness_title, hit_title
+from explorer.shell.charts import Serialised, chart
+from explorer.wording import count, fitness_title, goal, hit_title, legible
 from ingest.store import Store, views
 from ingest.store.views import EdgeChoice
 from search.network.model import Properties
@@ -22,7 +24,7 @@ _VIEWS = {"force": "Force", "height": "Height", "3d": "3-D"}
 _EDGE_LIMITS = {"1000": "1,000", "4000": "4,000", "20000": "20,000"}
 _USUAL_EDGE_LIMIT = "4000"
 MOST_OPTIMA = 50_000
-_COLUMNS = ("label", "fitness", "hit", "basin_size", "x", "y", "x_1d", "sink")
+_COLUMNS = ("label", "fitness", "hit", "basin_size", "x", "y", "x_1d", "sink", "hops_to_best")
 
 
 def view_control() -> View:
@@ -78,14 +80,32 @@ def draw_network(
 ) -> None:
     """`selected`, and what `on_click` gets, are numbers of optima."""
     name = landscape["name"]
-    extra = {"funnel": ("funnel", "in_global_funnel"), "algorithm": ("algorithms",)}.get(colouring, ())
-    nodes, stored = database.read(_read_network, name, choice, extra, most)
-    strongest, row, route = stored.head(most), nodes.row_of.get(selected), []
-    shown = strongest
-    if selected is not None and row is not None:
+    nodes, stored = _network(name, choice, colouring, most)
+    strongest, thinned, overlay = stored.head(most), len(stored) > most, None
+    caption = _extent(landscape, choice, nodes, len(nodes.edges(strongest)), thinned=thinned)
+    if selected is not None and (row := nodes.row_of.get(selected)) is not None:
+        edges = database.read(views.edges_at, name, choice, int(nodes.ends[row])) if thinned else stored
         route = nodes.route(way_to_best(landscape, selected)["number"])
-        if len(stored) > most:
-            shown = pd.concat([strongest, database.read(views.edges_at, name, choice, int(nodes.ends[row]))])
+        overlay = selection_overlay(Canvas(nodes.table, view), nodes.edges(edges), row, route)
+        if len(set(route)) > 1:
+            along = landscape["funnel_edges"]
+            caption += f" Orange is a shortest way to {goal(landscape)}, along {along} edges."
+    chart(
+        database.read(_figure, name, choice, colouring, most, view, height),
+        key,
+        overlay=overlay,
+        on_click=lambda clicked: on_click(int(nodes.table["number"].iloc[clicked])),
+        viewpoint=f"{name} {view}",
+        filename=f"{name}-{view}",
+    )
+    text.caption(caption)
+
+
+def _figure(
+    _: Store, name: str, choice: EdgeChoice, colouring: str, most: int, view: View, height: int
+) -> Serialised:
+    landscape = database.landscapes()[name]
+    nodes, stored = _network(name, choice, colouring, most)
     groups = None
     if colouring == "funnel":
         groups = drawing.funnel_groups(nodes.table)
@@ -93,25 +113,21 @@ def draw_network(
         groups = drawing.algorithm_groups(nodes.table, landscape["algorithms"])
     figure = network_figure(
         nodes.table,
-        nodes.edges(shown),
+        nodes.edges(stored.head(most)),
         maximise=landscape["maximise"],
         view=view,
         fitness_title=fitness_title(landscape),
         hit_title=hit_title(landscape),
         arrows=choice.monotonic or landscape["kind"] == "trajectories",
-        selected=row,
-        route=route,
         groups=groups,
         height=height,
     )
-    chart(
-        figure,
-        key,
-        on_click=lambda clicked: on_click(int(nodes.table["number"].iloc[clicked])),
-        viewpoint=f"{name} {view}",
-        filename=f"{name}-{view}",
-    )
-    text.caption(_extent(landscape, choice, nodes, len(nodes.edges(strongest)), thinned=len(stored) > most))
+    return Serialised.of(figure)
+
+
+def _network(name: str, choice: EdgeChoice, colouring: str, most: int) -> tuple[Nodes, pd.DataFrame]:
+    extra = {"funnel": ("funnel", "in_global_funnel"), "algorithm": ("algorithms",)}.get(colouring, ())
+    return database.read(_read_network, name, choice, extra, most)
 
 
 def way_to_best(landscape: Properties, number: int) -> pd.DataFrame:
@@ -125,9 +141,8 @@ def _read_network(
     columns = [*_COLUMNS, *extra, *filter(None, [choice.merged_by])]
     with ThreadPoolExecutor(1) as thread:
         edges = thread.submit(views.strongest_edges, store, name, choice, most=most + 1)
-        return Nodes.of(
-            views.optima(store, name, columns, most=MOST_OPTIMA), choice.merged_by
-        ), edges.result()
+        optima = legible(database.landscapes()[name], views.optima(store, name, columns, most=MOST_OPTIMA))
+        return Nodes.of(optima, choice.merged_by), edges.result()
 
 
 def _extent(landscape: Properties, choice: EdgeChoice, nodes: Nodes, edges: int, *, thinned: bool) -> str:

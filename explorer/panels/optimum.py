@@ -12,7 +12,7 @@ from explorer.panels.network import way_to_best
 from explorer.shell import address, database, text
 from explorer.shell.charts import chart
 from explorer.shell.rows import row_table
-from explorer.wording import count, fitness_title, hit_title, number
+from explorer.wording import count, fitness_title, goal, hit_title, legible, number
 from ingest.store import views
 from search.network.definitions import OPTIMUM_METRICS
 from search.network.model import Properties
@@ -42,7 +42,7 @@ def optimum_panel(landscape: Properties, optimum: Properties, select: Select) ->
         case "fit":
             show_prediction(landscape, optimum["expression"], "prediction")
             text.caption("As found, in SI units:")
-            st.code(optimum["expression"], language=None, wrap_lines=True)
+            text.code(optimum["expression"])
         case "neighbours":
             _neighbours(landscape, optimum, select)
         case "basin":
@@ -54,12 +54,17 @@ def optimum_panel(landscape: Properties, optimum: Properties, select: Select) ->
 
 
 def _standing(landscape: Properties, optimum: Properties) -> list[str]:
-    kind = hit_title(landscape) if optimum["hit"] else "Sink" if optimum["sink"] else "Local optimum"
+    # A trajectory passes through points that need not be optima.
+    usual, size = (
+        ("Location", "Visits") if landscape["kind"] == "trajectories" else ("Local optimum", "Basin")
+    )
+    kind = hit_title(landscape) if optimum["hit"] else "Sink" if optimum["sink"] else usual
     tags = [kind, f"{fitness_title(landscape)} {number(optimum.get('fitness'), 6)}"]
-    return [*tags, f"Basin {number(optimum['basin_size'])}"] if "basin_size" in optimum else tags
+    return [*tags, f"{size} {number(optimum['basin_size'])}"] if "basin_size" in optimum else tags
 
 
-def _starred(table: pd.DataFrame) -> pd.DataFrame:
+def _starred(landscape: Properties, table: pd.DataFrame) -> pd.DataFrame:
+    table = legible(landscape, table)
     labels = [f"★ {label}" if hit else label for label, hit in zip(table["label"], table["hit"], strict=True)]
     return table.assign(label=pd.Series(labels, table.index, "str")).set_index("number")
 
@@ -87,7 +92,9 @@ def _neighbours(landscape: Properties, optimum: Properties, select: Select) -> N
         for each in joined["moves"]
     ]
     headings |= {"moves": "Moves"} if any(moves) else {}
-    row_table(_starred(joined.assign(moves=moves)), headings, "neighbours", on_click=select, height=400)
+    row_table(
+        _starred(landscape, joined.assign(moves=moves)), headings, "neighbours", on_click=select, height=400
+    )
     part = f"The first {len(joined)} of " if len(joined) < optimum["degree"] else ""
     crossing = " The moves, commonest first, cross between the two basins." if any(moves) else ""
     text.caption(
@@ -103,14 +110,16 @@ def _basin(landscape: Properties, optimum: Properties) -> None:
         alone = optimum.get("basin_size") == 1 and landscape["kind"] in ("symbolic", "table", "nk")
         text.caption("It is alone in its basin." if alone else "The store holds no members of its basin.")
         return
-    descents = [pd.DataFrame(each, columns=["label", "fitness", "move"]) for each in found]
+    descents = [
+        legible(landscape, pd.DataFrame(each, columns=["label", "fitness", "move"])) for each in found
+    ]
     chart(descents_figure(descents, title), "descents", filename=f"{name}-basin")
     others = optimum["basin_size"] - 1
     part = f"the {len(found)} worst stored of " if len(found) < others else ""
     member = st.selectbox(
         f"Descents from {part}its {count(others, 'other member')}",
         range(len(found)),
-        format_func=lambda index: f"{index + 1}.  {found[index][0][0]}",
+        format_func=lambda index: f"{index + 1}.  {descents[index]['label'][0]}",
         key=f"member-{hash(name)}-{selected}",
     )
     steps = descents[member].fillna({"move": ""})
@@ -118,18 +127,17 @@ def _basin(landscape: Properties, optimum: Properties) -> None:
 
 
 def _way(landscape: Properties, optimum: Properties, select: Select) -> None:
-    goal = f"a {hit_title(landscape).lower()}" if landscape["hits"] else "a best optimum"
+    end = goal(landscape)
     way = way_to_best(landscape, optimum["solution_number"])
     if way.empty:
-        text.notice(f"No {landscape['funnel_edges']} edges lead from here to {goal}.", "warning")
+        text.notice(f"No {landscape['funnel_edges']} edges lead from here to {end}.", "warning")
     elif len(way) == 1:
-        text.notice(f"It is {goal}.", "success")
+        text.notice(f"It is {end}.", "success")
     else:
         text.caption(
-            f"{count(len(way) - 1, landscape['funnel_edges'] + ' edge')} to {goal}, worsening ones included. "
-            "The network shows this way in orange."
+            f"{count(len(way) - 1, landscape['funnel_edges'] + ' edge')} to {end}, worsening ones included."
         )
-        stops = _starred(way.assign(hop=range(len(way))))
+        stops = _starred(landscape, way.assign(hop=range(len(way))))
         headings = {"hop": "Hop", "label": "Optimum", "fitness": fitness_title(landscape)}
         row_table(stops, headings, "way", on_click=select, height=400)
 

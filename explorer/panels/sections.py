@@ -12,7 +12,7 @@ from explorer.panels.laws import front_panel
 from explorer.shell import address, database, text
 from explorer.shell.charts import chart
 from explorer.shell.rows import row_table
-from explorer.wording import MEASURES, fitness_title, number, title
+from explorer.wording import MEASURES, fitness_title, legible, number, title
 from ingest.store import views
 from ingest.store.summaries import results_by_algorithm
 from search.network.definitions import OPTIMUM_METRICS
@@ -38,6 +38,10 @@ def sections(landscape: Properties, select: Callable[[int], None]) -> None:
     if "discovery_samples" in landscape:
         parts["completeness"] = _completeness
     parts["settings"] = _settings
+    if len(parts) == 1:
+        text.heading("Settings")
+        _settings(landscape)
+        return
     titles = {key: "All metrics" if key == "metrics" else key.capitalize() for key in parts}
     chosen = address.choose(
         st.segmented_control, "Section", titles, key="section", label_visibility="collapsed"
@@ -61,7 +65,7 @@ def _all_metrics(landscape: Properties) -> None:
 
 def _optima(landscape: Properties, select: Callable[[int], None]) -> None:
     optima = database.read(views.optima, landscape["name"], _OPTIMUM_COLUMNS, most=_MOST_OPTIMA)
-    ranked = optima.sort_values(
+    ranked = legible(landscape, optima).sort_values(
         ["hit", "fitness"], ascending=[False, not landscape["maximise"]], kind="stable"
     )
     headings = {"label": "Optimum", "fitness": fitness_title(landscape)}

@@ -9,8 +9,8 @@ from explorer import drawing, interpretation
 from explorer.comparison import caveats, family, footing, most_telling, relatives
 from explorer.panels.facts import HEADLINE, Fact, fact_table, metric_text
 from explorer.panels.network import draw_network, view_control
-from explorer.shell import address, text
-from explorer.wording import MEASURES, count, number, traits
+from explorer.shell import address, database, text
+from explorer.wording import MEASURES, count, not_stored, number, traits
 from search.network.model import Properties
 from search.statistics import median_interval
 
@@ -33,6 +33,9 @@ def side_by_side(networks: dict[str, Properties]) -> None:
             placeholder=f"Choose up to {MOST_COMPARED} landscapes",
         )
         view = view_control()
+    for name in st.query_params.get_all("name")[:MOST_COMPARED]:
+        if name and name not in database.landscapes():
+            text.notice(not_stored(name), "warning")
     if not names:
         return
     chosen = [networks[name] for name in names]

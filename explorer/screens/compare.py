@@ -123,7 +123,8 @@ def _distributions(whole: pd.DataFrame) -> None:
         )
     _warn(table)
     families = family_medians(table, metrics)
-    across = 3 if len(families.groupby(["condition", "footing"])) <= 3 else 2
+    boxes = len(families.groupby(["condition", "footing"]))
+    across = 3 if boxes <= 3 else 2 if boxes <= 5 else 1
     for first in range(0, len(metrics), across):
         for column, metric in zip(st.columns(across), metrics[first : first + across], strict=False):
             with column:
@@ -131,6 +132,8 @@ def _distributions(whole: pd.DataFrame) -> None:
     text.caption(
         f"{count(len(table), 'landscape')} as {count(len(families), 'point')}: repeats over seeds are "
         "one point, at their median. Click a point to open its landscape."
+        + " Searches without a hit are left out of the evaluations."
+        * ("evaluations_to_hit" in metrics)
     )
 
 

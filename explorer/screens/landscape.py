@@ -14,7 +14,7 @@ from explorer.panels.sections import sections
 from explorer.panels.welcome import welcome
 from explorer.shell import address, database, text
 from explorer.shell.jobs import suite_is_running
-from explorer.wording import traits
+from explorer.wording import not_stored, traits
 from ingest.store import views
 from search.network.model import Properties
 
@@ -24,12 +24,12 @@ _OF_ONE_LANDSCAPE = ("optimum", "law", "run")
 
 def show() -> None:
     library = database.landscapes()
-    asked = st.query_params.get("name")
+    asked = st.query_params.get("name") or None
     if not library or (asked is None and suite_is_running()):
         welcome()
         return
     if asked is not None and asked not in library:
-        text.notice(f"No landscape is stored as {asked[:200]!r}. It may have been deleted.", "warning")
+        text.notice(not_stored(asked), "warning")
         st.button("Open the library", type="primary", on_click=address.go_to, args=["library"])
         return
     landscape = _header(library, asked or _usual(library))
@@ -97,6 +97,7 @@ def _network(landscape: Properties) -> None:
 def _summary(landscape: Properties) -> None:
     if landscape["kind"] == "symbolic" and "formula" in landscape:
         show_formula(landscape, landscape["formula"].rpartition("=")[2].strip())
+        text.caption("The equation that the search has to find.")
     elif landscape["kind"] == "symbolic" and "law_latex" in landscape:
         st.latex(landscape["law_latex"])
         text.caption(

@@ -35,21 +35,34 @@ function downloadSvg(Plotly, plot, filename) {
   return Plotly.downloadImage({ data, layout }, { format: "svg", filename, ...size });
 }
 
+// One drawing at a time, each of the latest request, or an earlier one could finish last.
+function redraw(plot) {
+  const next = () => draw(plot);
+  plot.drawing = (plot.drawing ?? Promise.resolve()).then(next, next);
+}
+
 async function draw(plot) {
   const Plotly = await loadPlotly(plot.request.data.script);
-  const { figure, filename, viewpoint, scrollZoom } = plot.request.data;
+  const { figure, overlay, filename, viewpoint, scrollZoom } = plot.request.data;
+  if (!plot.isConnected || !plot.clientWidth) return;
   const colours = pageColours(plot);
-  const wanted = JSON.stringify(colours) + plot.clientWidth + figure;
-  if (!plot.isConnected || !plot.clientWidth || plot.drawn === wanted) return;
-  const first = !plot.drawn;
-  plot.drawn = wanted;
+  const { traces = [], shapes = [] } = JSON.parse(overlay);
+  const before = plot.drawn;
+  const look = JSON.stringify([plot.clientWidth, traces]);
+  plot.drawn = { figure, overlay, look, colours: JSON.stringify(colours) };
+  const same = (part) => before?.[part] === plot.drawn[part];
+  if (["figure", "look", "colours"].every(same)) {
+    if (!same("overlay")) await Plotly.relayout(plot, { shapes });
+    plot.dataset.drawn = viewpoint;
+    return;
+  }
 
   const { data, layout } = JSON.parse(figure);
   const download = { name: "svg", title: "Download as SVG", icon: Plotly.Icons.camera };
   await Plotly.react(
     plot,
-    data,
-    { ...inColours(layout, colours), uirevision: viewpoint, width: plot.clientWidth },
+    [...data, ...traces],
+    { shapes, ...inColours(layout, colours), uirevision: viewpoint, width: plot.clientWidth },
     {
       displaylogo: false,
       showSendToCloud: false,
@@ -61,7 +74,7 @@ async function draw(plot) {
       modeBarButtonsToAdd: [{ ...download, click: () => downloadSvg(Plotly, plot, filename) }],
     },
   );
-  if (first) listen(plot);
+  if (!before) listen(plot);
   plot.dataset.drawn = viewpoint;
 }
 
@@ -84,12 +97,12 @@ function listen(plot) {
 }
 
 function watch(plot) {
-  const resized = new ResizeObserver(() => draw(plot));
+  const resized = new ResizeObserver(() => redraw(plot));
   resized.observe(plot);
   // Streamlit has no event for a change of theme, nor for the last use of a component's element.
   const timer = setInterval(() => {
     if (plot.isConnected) {
-      if (!plot.drawn?.startsWith(JSON.stringify(pageColours(plot)))) draw(plot);
+      if (plot.drawn?.colours !== JSON.stringify(pageColours(plot))) redraw(plot);
       return;
     }
     clearInterval(timer);
@@ -109,5 +122,5 @@ export default function (request) {
   plot.request = request;
   plot.style.height = `${request.data.height}px`;
   plot.setAttribute("aria-label", request.data.filename);
-  draw(plot);
+  redraw(plot);
 }

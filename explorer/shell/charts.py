@@ -8,19 +8,32 @@ component of our own, on the plotly.js that the plotly package ships.
 import re
 from collections.abc import Callable
 from importlib import resources
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
+from plotly.io.json import to_json_plotly
 from streamlit.components.v1 import declare_component
 
 from explorer.shell.components import mount
 
 
+class Serialised(NamedTuple):
+    """A figure as it is sent, for one that is worth keeping between runs."""
+
+    text: str
+    height: int
+
+    @classmethod
+    def of(cls, figure: go.Figure) -> "Serialised":
+        return cls(figure.to_json(validate=False), figure.layout.height)
+
+
 def chart(
-    figure: go.Figure,
+    figure: go.Figure | Serialised,
     key: str,
     *,
+    overlay: dict[str, list[dict[str, Any]]] | None = None,
     on_click: Callable[[Any], None] | None = None,
     viewpoint: str | None = None,
     filename: str | None = None,
@@ -30,13 +43,14 @@ def chart(
 
     `on_click` is called with the `customdata` of a clicked point, before the page runs again. The
     user's zoom and camera last for as long as `viewpoint` stays the same; without one, until the
-    figure changes.
+    figure changes. An `overlay` adds `traces` or `shapes`; the browser changes shapes on their own.
     """
-    text = figure.to_json(validate=False)
+    text, height = figure if isinstance(figure, Serialised) else Serialised.of(figure)
     data = {
         "script": _plotly_address(),
         "figure": text,
-        "height": figure.layout.height,
+        "overlay": to_json_plotly(overlay or {}),
+        "height": height,
         "filename": file_stem(filename or key),
         "viewpoint": viewpoint or str(hash(text)),
         "clickable": on_click is not None,

@@ -1,7 +1,6 @@
 """What is on every page: the navigation, the jobs, and the watch on the database."""
 
 import importlib
-import threading
 from functools import partial
 from importlib import resources
 
@@ -10,6 +9,7 @@ import streamlit as st
 from explorer.shell import address, database, text
 from explorer.shell.job_panel import job_panel, show_progress
 from explorer.shell.jobs import running_jobs, start_paper_suite
+from explorer.shell.warming import warm_up
 from ingest.store import StoreUnavailable
 from search.errors import LonscapeError
 
@@ -47,6 +47,7 @@ def run() -> None:
         st.switch_page(pages[destination[0]], query_params=destination[1])
     # Whatever comes and goes above the page has a place of its own, so that the page keeps its state.
     banner = st.container(key="banner")
+    outage = banner.empty()  # cleared at once, where other old content stays until the run ends
     try:
         database.note_revision()
         st.session_state["start"] = None
@@ -56,9 +57,9 @@ def run() -> None:
             _watch()
         page.run()
         if not running_jobs():  # whose own imports could interleave with these
-            _prepare_other_pages()
+            warm_up(("search.symbolic.display", *(f"explorer.screens.{name}" for name in _ICONS)))
     except StoreUnavailable as error:
-        with banner:
+        with outage.container():
             _without_database(str(error))
     except LonscapeError as error:
         text.notice(str(error), "error")
@@ -74,13 +75,6 @@ def _first_visit() -> None:
     """Runs once for the process, so that a library emptied on purpose stays empty."""
     if database.store().is_empty():
         start_paper_suite()
-
-
-@st.cache_resource(show_spinner=False)
-def _prepare_other_pages() -> None:
-    """Import, while the user looks at the first page, what would otherwise hold up their next click."""
-    modules = ["search.symbolic.display", *(f"explorer.screens.{name}" for name in _ICONS)]
-    threading.Thread(target=lambda: list(map(importlib.import_module, modules)), daemon=True).start()
 
 
 @st.fragment(run_every=_WATCH_SECONDS)

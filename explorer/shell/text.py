@@ -28,6 +28,11 @@ def caption(text: str) -> None:
     st.html(f'<p class="plain quiet">{escape(text)}</p>')
 
 
+def code(text: str) -> None:
+    """One click selects it all. `st.code` would first load a highlighter, which takes the browser long."""
+    st.html(f'<p class="plain code">{escape(text)}</p>')
+
+
 def notice(text: str, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
     role = "alert" if kind == "error" else "status"
     st.html(f'<p class="plain notice {kind}" role="{role}">{escape(text)}</p>')

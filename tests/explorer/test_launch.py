@@ -5,7 +5,6 @@ from importlib import resources
 from urllib.parse import urlsplit
 
 import psutil
-from playwright.sync_api import expect
 
 from tests.fixtures.browser import Tab, running_explorer
 
@@ -13,6 +12,12 @@ APP = resources.files("explorer") / "app.py"
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(APP), "--server.headless=true", "--server.port"]
 # What a user may have set for other apps
 CARELESS_CONFIG = '[server]\naddress = "0.0.0.0"\n[browser]\ngatherUsageStats = true\n'
+# Progress passes, so the page itself notes what it has shown.
+NOTE_WHAT_IS_SHOWN = """window.shown = { texts: new Set(), bars: 0 };
+new MutationObserver(() => {
+  document.querySelectorAll(".st-key-banner :is(h3, p)").forEach((each) => shown.texts.add(each.textContent));
+  shown.bars = Math.max(shown.bars, document.querySelectorAll('[role="progressbar"]').length);
+}).observe(document, { subtree: true, childList: true, characterData: true });"""
 
 
 def test_first_launch_fills_the_store_and_the_page_outlives_the_database(
@@ -28,11 +33,11 @@ def test_first_launch_fills_the_store_and_the_page_outlives_the_database(
                 "127.0.0.1"
             }
             tab = Tab(chromium, address)
+            tab.page.add_init_script(NOTE_WHAT_IS_SHOWN)
             tab.open()
-            tab.sees("Starting the database")
-            expect(tab.page.get_by_text("The paper's suite ·")).to_be_visible(timeout=300_000)
-            expect(tab.page.get_by_role("progressbar").first).to_be_attached()
-            expect(tab.page.get_by_text("29 of the 32 optima are hits")).to_be_visible(timeout=300_000)
+            tab.sees("29 of the 32 optima are hits")
+            texts, bars = tab.page.evaluate("[[...shown.texts].join(), shown.bars]")
+            assert "Starting the database" in texts and "The paper's suite ·" in texts and bars == 1
             tab.chart("network")
             assert len(lonscape("list", "--json").json) == 54
 

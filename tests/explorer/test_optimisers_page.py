@@ -16,13 +16,12 @@ def traces(tab, key):
 
 def test_the_surface_follows_its_sliders_and_a_study_starts_from_the_page(tab, store):
     carry_out(plan_msg(), store)
-    # Compiling here spares the page a wait that the test could mistake for a hang.
-    carry_out(plan_study(sweeps="ratio=0.5", instances=1, runs=1, evaluations=50), None)
     tab.open("optimisers")
     tab.sees("This landscape has 4 optima. The run")
     assert traces(tab, "basins") == ["heatmap", "evaluated", "best so far", "best", "optima"]
     tab.page.get_by_role("slider", name="Local optima").press("ArrowLeft")
     tab.sees("This landscape has 3 optima.")
+    tab.settle()
     tab.page.get_by_role("slider", name="Dimension").press("ArrowRight")
     tab.sees("projected onto it")
     assert tab.parameters == {"local_optima": ["2"], "dimension": ["3"]}
@@ -34,7 +33,6 @@ def test_the_surface_follows_its_sliders_and_a_study_starts_from_the_page(tab, s
     changes = tab.page.get_by_label("Changed parameters")
     changes.fill("ba.shrink=2")
     changes.press("Enter")
-    tab.settle()
     tab.press("Start the study")
     tab.sees("ba.shrink cannot be 2")
     assert not store.list_studies()
@@ -42,6 +40,7 @@ def test_the_surface_follows_its_sliders_and_a_study_starts_from_the_page(tab, s
     tab.press("Sweeps")
     tab.press("Run a quick study")
     tab.sees("The quick study is ready")
+    tab.dismiss()
     [study] = store.list_studies()
     assert study["complete"] and len(study["sweeps"]) == 5
     assert set(traces(tab, "sweep")) >= set(study["algorithms"])
@@ -75,8 +74,7 @@ def test_a_study_leads_from_its_sweeps_to_the_replay_of_a_trapped_run(tab, store
         tab.press(view)
         assert drawn in traces(tab, key)
 
-    tab.settle()
-    tab.page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 52})
+    tab.click_first_row(16)
     tab.sees(re.compile("The run (was trapped|never left)"))
     assert tab.parameters["optimiser"] == ["es"]
     assert "best so far" in traces(tab, "basins")

@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from explorer.wording import number, share, without_flags
+from explorer.wording import legible, number, share, without_flags
 
 
 @pytest.mark.parametrize(
@@ -25,3 +26,9 @@ def test_a_share_never_rounds_some_to_none_or_most_to_all():
 
 def test_options_are_called_what_the_forms_call_them_and_users_words_are_left():
     assert without_flags("'a--b' is odd. Use --free-units.") == "'a--b' is odd. Use “Free units”."
+
+
+def test_labels_lose_only_the_brackets_that_do_not_shape_the_tree():
+    table = pd.DataFrame({"label": ["(((a*b)*c)+(a/(b*c)))", "(a+(b-(c*-2)))"]})
+    assert list(legible({"operators": "paper"}, table)["label"]) == ["a*b*c + a/(b*c)", "a + (b - c*-2)"]
+    assert legible({"kind": "table"}, table) is table

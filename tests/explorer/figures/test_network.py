@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.figures.canvas import Canvas
 from explorer.figures.network import network_figure
 from explorer.figures.scale import fitness_scale
+from explorer.figures.selection import selection_overlay
 
 OPTIMA = pd.DataFrame(
     {
@@ -38,11 +40,19 @@ def test_size_follows_the_basin_and_height_the_fitness():
     assert drawn["Hit"].y[0] < drawn["Optimum"].y[1] < drawn["Sink"].y[0] < drawn["Optimum"].y[0]
 
 
-def test_edges_join_their_ends_without_loops_and_the_route_is_marked():
+def test_edges_join_their_ends_without_loops():
     assert traces()[None].x.reshape(-1, 3)[:, :2].tolist() == [[2, 3], [3, 0], [2, 1]]
-    drawn = traces(selected=2, route=[2, 3, 0])
-    assert drawn["Shortest way"].x.reshape(-1, 3)[:, :2].tolist() == [[2, 3], [3, 0]]
-    assert list(drawn["Selected"].customdata) == [2]
+
+
+def test_a_selection_has_a_ring_its_own_edges_and_its_route():
+    edges, route, ring = selection_overlay(Canvas(OPTIMA, "force"), EDGES, 1, [1, 3, 0])["shapes"]
+    assert edges["path"] == "M2.0,0.0L1.0,1.0"
+    assert route["path"] == "M1.0,1.0L3.0,1.0M3.0,1.0L0.0,0.0"
+    assert (ring["xanchor"], ring["yanchor"]) == (1, 1)
+
+    edges, ring = selection_overlay(Canvas(OPTIMA, "3d"), EDGES, 2, [2])["traces"]
+    assert edges["x"].reshape(-1, 3)[:, :2].tolist() == [[2, 3], [2, 1]]
+    assert [ring[axis][0] for axis in "xyz"] == [2, 0, 0]
 
 
 def test_labels_and_group_names_stay_text():
@@ -50,8 +60,15 @@ def test_labels_and_group_names_stay_text():
     assert drawn["&lt;i&gt;"].hovertext[0].startswith("&lt;b&gt;trap")
 
 
+def test_optima_that_differ_only_by_rounding_get_one_colour_and_no_scale():
+    marker = traces(OPTIMA.assign(fitness=[0, 0.3, 0.1 + 0.2, 0.3]))["Optimum"].marker
+    assert isinstance(marker.color, str) and not marker.showscale
+
+
 def test_without_a_hit_the_best_is_marked():
     assert list(traces(OPTIMA.assign(hit=False))["Best"].customdata) == [0]
+    tied = OPTIMA.assign(hit=False, hops_to_best=[0, None, 1, 0])
+    assert sorted(traces(tied)["Best"].customdata) == [0, 3]
 
 
 def test_one_optimum_without_a_basin_or_a_finite_fitness_is_in_view():

@@ -7,6 +7,7 @@ pytestmark = pytest.mark.usefixtures("library")
 
 
 def fill(tab, label, value):
+    tab.settle()
     tab.page.get_by_role("textbox", name=label, exact=True).fill(value)
 
 
@@ -33,9 +34,9 @@ def test_a_formula_has_its_units_checked_as_it_is_typed(tab, library):
     tab.sees("The units do not agree")
     expect(tab.page.locator(".st-key-formula-submit button")).to_be_disabled()
     fill(tab, "Unit of F", "N")
+    tab.sees("The units agree")
     tab.press("Paper")
     fill(tab, "Name", "newton")
-    tab.sees("The units agree")
     submit(tab, "formula")
 
     tab.sees("newton is ready")
@@ -56,7 +57,7 @@ def test_an_upload_of_measurements_asks_for_the_unit_that_it_lacks(tab, library)
     submit(tab, "data")
 
     tab.sees("carts is ready")
-    tab.press("Dismiss")
+    tab.dismiss()
     assert library.find_landscapes(["carts"])["carts"]["hits"] >= 1
 
 
@@ -68,7 +69,7 @@ def test_an_uploaded_table_needs_a_direction_and_never_replaces_unasked(tab, lib
     tab.press("Minimised")
     submit(tab, "table")
     expect(tab.page.get_by_role("alert")).to_contain_text("already stored as 'nk'")
-    tab.press("Dismiss")
+    tab.dismiss()
     assert library.find_landscapes(["nk"])["nk"]["maximise"]
 
 
@@ -85,5 +86,5 @@ def test_long_work_survives_a_page_change_and_a_reload_and_can_be_cancelled(tab,
     tab.sees("and 399 more")
     tab.press("Cancel")
     tab.sees("was cancelled")
-    tab.press("Dismiss")
+    tab.dismiss()
     assert len(library.list_landscapes()) < 400

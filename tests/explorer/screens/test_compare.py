@@ -15,6 +15,9 @@ def test_landscapes_side_by_side_say_when_they_do_not_compare(tab):
     tab.sees("They are of different kinds (symbolic, table)")
     assert tab.parameters["name"] == ["I.27.6/none", "I.27.6/linear", "nk"]
 
+    tab.open("compare", name=["nk", "gone"])
+    tab.sees("No landscape is stored as 'gone'")
+
 
 def test_tables_distributions_and_difficulty_lead_to_each_landscape(tab, library):
     tab.open("compare", tab="tables")

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.usefixtures("library")
 _MARKERS = (
     "(plot) => plot._fullData.filter((trace) => trace.customdata).flatMap((trace) => [...trace.customdata])"
 )
+_MARKS = "(plot) => plot._fullLayout.shapes.map((shape) => shape.name).join()"
 
 
 def test_clicking_an_optimum_shows_its_formula_fit_basin_and_way_to_a_hit(tab, library):
@@ -35,8 +36,13 @@ def test_clicking_an_optimum_shows_its_formula_fit_basin_and_way_to_a_hit(tab, l
     tab.press("Way to best")
     tab.sees("1 transition edge to a hit")
     tab.page.reload()
+    network = tab.chart("network").element_handle()
+    assert network.evaluate(_MARKS) == "Its edges,Shortest way,Selected"
+    tab.settle()
     tab.page.locator(".st-key-rows-way tr", has_text="★").click()
     tab.sees("It is a hit.")
+    tab.page.wait_for_function(f"(plot) => ({_MARKS})(plot) === 'Its edges,Selected'", arg=network)
+    tab.settle()
     tab.page.go_back()
     tab.sees("1 transition edge to a hit")
 
@@ -57,6 +63,7 @@ def test_edges_layouts_and_merging_change_the_picture_and_the_address(tab):
     tab.press("Compressed")
     tab.sees("32 optima as 7 plateaus and 2 directed edges")
     tab.press("Transition")
+    tab.settle()
     tab.page.get_by_text("Merge equal functions").click()
     tab.sees("32 optima as 4 functions")
     tab.page.wait_for_function(

@@ -7,12 +7,6 @@ pytestmark = pytest.mark.usefixtures("library")
 MARKUP = "**b** <img src=x> ![i](y) :red[r] $x$"
 
 
-def click_first_row(tab, across):
-    """The grid is a canvas, so its cells have places but no elements."""
-    tab.settle()
-    tab.page.locator(".dvn-scroller").click(position={"x": across, "y": 52})
-
-
 def test_search_sort_and_open(tab):
     tab.open("library", sort="nodes")
     first_name = tab.page.locator('[role="gridcell"]', has_text="/").first
@@ -23,7 +17,7 @@ def test_search_sort_and_open(tab):
     assert tab.parameters["search"] == ["KINETIC linear"]
     tab.choose("Kind", "Symbolic")
     tab.page.wait_for_url("**kind=symbolic*")
-    click_first_row(tab, 65)
+    tab.click_first_row(65)
     tab.chart("network")
     assert tab.parameters == {"name": ["I.13.4/linear"]}
 
@@ -31,6 +25,7 @@ def test_search_sort_and_open(tab):
     tab.sees("Catalogue equation")
     tab.press("Landscape")
     tab.sees("Kinetic energy")
+    tab.settle()
     tab.page.go_back()
     tab.settle()
     tab.page.go_back()
@@ -43,7 +38,7 @@ def test_what_the_command_line_adds_appears_stays_text_and_goes_only_once_confir
     assert lonscape("ingest", "nk", "--n", 5, "--k", 2, "--name", MARKUP).code == 0
     tab.sees("1 landscape. Tick")
 
-    click_first_row(tab, 15)
+    tab.click_first_row(15)
     tab.sees("1 of 1 landscape selected")
     tab.press("Delete")
     expect(tab.page.get_by_role("dialog")).to_contain_text(MARKUP)
@@ -54,7 +49,7 @@ def test_what_the_command_line_adds_appears_stays_text_and_goes_only_once_confir
     tab.open("compare", name=[MARKUP, "nk"])
     expect(tab.page.get_by_role("heading", level=4).first).to_have_text(MARKUP)
     tab.open("library", search="img")
-    click_first_row(tab, 15)
+    tab.click_first_row(15)
     tab.sees("1 of 1 landscape selected")
     tab.press("Delete")
     tab.press("Delete 1 landscape")

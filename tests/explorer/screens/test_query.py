@@ -21,7 +21,6 @@ def test_a_query_gives_a_table_a_csv_file_and_an_address(tab):
     tab.sees("1 row in")
     expect(tab.page.get_by_test_id("glide-cell-0-0")).to_have_text("31")
     assert tab.parameters["cypher"] == [cypher]
-    tab.settle()
     assert tab.download(lambda: tab.press("CSV")).decode().splitlines()[1] == '31,"\'=1+1"'
 
     run(tab, "UNWIND range(1, 6000) AS n RETURN n")
