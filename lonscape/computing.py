@@ -3,16 +3,13 @@
 import inspect
 from collections.abc import Callable
 from contextlib import nullcontext
-from tempfile import TemporaryFile
 from typing import Any
-
-import igraph
-import pandas as pd
 
 from ingest.cli.library import opened_store
 from ingest.cli.terminal import say, terminal_progress
 from ingest.pipeline import carry_out
-from ingest.plan import Plan, digest
+from ingest.plan import Plan
+from lonscape.arguments import argument, keyword_types
 from lonscape.messages import reworded_errors, with_keywords
 from lonscape.results import Collection, Landscape
 from search.errors import LonscapeError
@@ -25,6 +22,8 @@ the cores, and `scheduler` is the address of a Dask cluster."""
 
 
 def computing(name: str, make_plan: Callable[..., Plan]) -> Callable[..., Landscape | Collection]:
+    own, kinds = inspect.signature(make_plan), keyword_types(make_plan)
+
     @reworded_errors()
     def compute(
         *arguments: Any,
@@ -34,42 +33,22 @@ def computing(name: str, make_plan: Callable[..., Plan]) -> Callable[..., Landsc
         scheduler: str | None = None,
         **options: Any,
     ) -> Landscape | Collection:
-        plan = make_plan(*map(_plain, arguments), **{key: _plain(value) for key, value in options.items()})
+        own.bind(*arguments, **options)  # fails as a call with the wrong arguments would
+        given = dict(zip(own.parameters, arguments, strict=False)) | options
+        plan = make_plan(**{key: argument(key, value, kinds.get(key)) for key, value in given.items()})
+        save, replace = argument("save", save, bool), argument("replace", replace, bool)
+        jobs = argument("jobs", jobs, int | None)
         return _carry_out(plan, save=save, replace=replace, jobs=jobs, scheduler=scheduler)
 
-    own = inspect.signature(make_plan).parameters.values()
     common = [
         each for each in inspect.signature(compute).parameters.values() if each.kind is each.KEYWORD_ONLY
     ]
-    compute.__signature__ = inspect.Signature(sorted([*own, *common], key=lambda each: each.kind))  # type: ignore[attr-defined]
+    parameters = sorted([*own.parameters.values(), *common], key=lambda each: each.kind)
+    compute.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     compute.__name__ = compute.__qualname__ = name
     compute.__module__ = "lonscape"
     compute.__doc__ = f"{inspect.getdoc(make_plan)}\n\n{_COMMON_OPTIONS}"
     return compute
-
-
-def _plain(value: Any) -> Any:
-    """What a notebook holds, as what the recipes take."""
-    if isinstance(value, pd.DataFrame):
-        text = value.to_csv(index=any(value.index.names))
-        return f"frame-{digest(text)[:6]}.csv", text.encode()
-    if isinstance(value, igraph.Graph):
-        with TemporaryFile() as file:
-            value.write_graphml(file)
-            file.seek(0)
-            content = file.read()
-        return f"graph-{digest(content.decode())[:6]}.graphml", content
-    if isinstance(value, dict) and set(value) == {"nodes", "edges"}:
-        (first, nodes), (second, edges) = (_plain(pd.DataFrame(value[half])) for half in ("nodes", "edges"))
-        stem = f"frames-{digest(first, second)[:6]}"
-        return [(f"{stem}.nodes", nodes), (f"{stem}.edges", edges)]
-    if isinstance(value, Landscape):
-        return value.model
-    if isinstance(value, list | Collection):
-        return [_plain(each) for each in value]
-    if isinstance(value, tuple):
-        return tuple(map(_plain, value))
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _carry_out(plan: Plan, *, save: bool, **options: Any) -> Landscape | Collection:

@@ -9,7 +9,7 @@ import pyarrow
 import pyarrow.csv
 
 # A spreadsheet runs a cell that starts like this, even a quoted one. East Asian versions take the wide signs.
-_FORMULA = "[\t\r]|\\s*[-=+@＝＋－＠]"
+FORMULA = "[\t\r]|\\s*[-=+@＝＋－＠]"
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -53,5 +53,5 @@ def _cells(column: pd.Series) -> pd.Series:
 
 
 def _defused(text: pd.Series) -> pd.Series:
-    runs = text.str.match(f"(?:{_FORMULA})") & ~text.str.fullmatch(_NUMBER)
+    runs = text.str.match(f"(?:{FORMULA})") & ~text.str.fullmatch(_NUMBER)
     return text.mask(runs, "'" + text) if runs.any() else text

@@ -37,7 +37,10 @@ class Columns:
 def with_numbered_header(table: Table) -> Table:
     """A header such as `1,2,3,fitness` has too many numbers for the table reader to recognise it."""
     first = [cells[0].as_py() for cells in table.columns]
-    if table.header or len(table) < 2 or not any(cell.casefold() in _FITNESS for cell in first):
+    counted = list(filter(None, first))
+    is_from_pandas = len(counted) > 3 and counted == list(map(str, range(len(counted))))
+    is_header = is_from_pandas or any(cell.casefold() in _FITNESS for cell in first)
+    if table.header or len(table) < 2 or not is_header:
         return table
     return replace(table, header=first, columns=[cells[1:] for cells in table.columns], lines=table.lines[1:])
 

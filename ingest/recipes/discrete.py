@@ -5,6 +5,8 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ingest.plan import Plan, Recipe, default_name, digest
 from ingest.readers.files import Source, name_of
 from ingest.readers.fitness_table import FitnessTable, read_fitness_table
@@ -36,7 +38,8 @@ def plan_table(
 ) -> Plan:
     """The exact network of a table of genotypes and their fitness. `source` is a path or (name, bytes)."""
     settings = Settings(escape_moves, exact_moves, with_transitions, max_stored)
-    genotype, ignore = ([each] if isinstance(each, str) else list(each) for each in (genotype, ignore))
+    genotype, ignore = ([*map(str, np.atleast_1d(each))] for each in (genotype, ignore))
+    fitness = None if fitness is None else str(fitness)
     table = read_fitness_table(
         source,
         fitness=fitness,

@@ -60,6 +60,15 @@ def test_a_network_may_be_an_igraph_object_or_two_frames():
         assert read.metrics["global_sink_strength"] == made.metrics["global_sink_strength"]
 
 
+def test_arguments_are_checked_as_on_the_command_line():
+    rows = pd.DataFrame([[0, 0, 1.5], [0, 1, 0.5], [1, 0, 0.25], [1, 1, 2.5]])
+    assert interface.table(rows, maximise=True, fitness=3, max_stored=1e3).metrics["solutions"] == 4
+    with pytest.raises(interface.LonscapeError, match="`maximise` cannot be 'no'"):
+        interface.table(rows, maximise="no")
+    with pytest.raises(interface.LonscapeError, match="`source` cannot be of type dict"):
+        interface.table({"00": 1}, maximise=True)
+
+
 def test_other_content_is_kept_unless_replaced(store):
     first = interface.nk(6, 2).save("mine")
     handle = interface.nk(6, 2, name="mine", save=True)

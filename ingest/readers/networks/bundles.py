@@ -90,6 +90,9 @@ class _Gatherer:
             beside = map(Path(source).with_name, partner_names(path.name))
             if partner := next(filter(Path.is_file, beside), None):
                 self.add_named(partner)
+            metrics = Path(source).with_name(metrics_name(path.name))
+            if metrics.name != path.name and metrics.is_file() and is_our_metrics(read_bytes(metrics)):
+                self.add_named(metrics)
 
     def add_folder(self, top: Path) -> None:
         for folder, inner, names in os.walk(top):
@@ -169,6 +172,15 @@ class _Gatherer:
             self._bytes <= MAX_BYTES,
             f"The files unpack to over {MAX_BYTES / 1e6:,.0f} MB, the limit. Import fewer at a time.",
         )
+
+
+def is_our_metrics(content: bytes) -> bool:
+    return all(column in content for column in (b"funnel_edges", b"maximise", b"random_graph_seed"))
+
+
+def metrics_name(edges: str) -> str:
+    """What an export of ours calls the table of metrics beside this table of edges."""
+    return re.sub(r"\bedges(?=\.csv$)", "metrics", edges, flags=re.I)
 
 
 def partner_names(name: str) -> list[str]:

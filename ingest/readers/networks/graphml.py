@@ -1,6 +1,5 @@
 """A GraphML file with a fitness on its nodes, from another tool or from `lonscape export`."""
 
-import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,16 +11,14 @@ import pyarrow.compute as pc
 
 from ingest.exports.graphml import CREATOR
 from ingest.readers.networks.bundles import File
+from ingest.readers.networks.exported import first_values, from_json, restore
 from ingest.readers.networks.graph import Listing, assemble
 from ingest.readers.networks.graphml_parser import Document, Elements, Key, parse_graphml
 from ingest.readers.networks.rows import BASIN_NAMES, FITNESS_NAMES, WEIGHT_NAMES
 from search.errors import LonscapeError, require
-from search.network.definitions import METRICS
 from search.network.model import Landscape
 
 _NUMERIC_TYPES = ("int", "long", "float", "double")
-# What an export of ours needs besides its metrics, to be measured as it was
-_KEPT_PROPERTIES = re.compile(r"sampled|samples|sample_population|fitness_tolerance|algorithm(s|_\w+)")
 
 
 def read_graphml(file: File, *, maximise: bool) -> Landscape:
@@ -29,7 +26,7 @@ def read_graphml(file: File, *, maximise: bool) -> Landscape:
     document = parse_graphml(file.content, name)
     require(document.ids, f"{name} has no nodes. Save the network again.")
     about = _Attributes(document, document.graph, "graph", name).everything()
-    about = {title: _lists(values).tolist()[0] for title, values in about.items() if values.notna().any()}
+    about = first_values({title: from_json(values) for title, values in about.items()})
     is_ours = about.get("creator") == CREATOR
     of_nodes = _Attributes(document, document.nodes, "node", name)
     of_edges = _Attributes(document, document.edges, "edge", name)
@@ -58,28 +55,8 @@ def read_graphml(file: File, *, maximise: bool) -> Landscape:
         maximise=maximise,
     )
     if is_ours:
-        _restore(landscape, about, name)
+        restore(landscape, about, name)
     return landscape
-
-
-def _restore(landscape: Landscape, about: dict[str, Any], name: str) -> None:
-    """Keep the metrics that need more than the network. The others are measured again, and replace these."""
-    direction = "maximise" if about.get("maximise") else "minimise"
-    require(
-        bool(about.get("maximise")) == landscape.maximise,
-        f"{name} was exported with a fitness to {direction}. Import it with --{direction}.",
-    )
-    landscape.properties["source_kind"] = about.get("source_kind", about.get("kind"))
-    if about.get("nodes") == len(landscape.optima):  # Otherwise they describe a network that has been edited.
-        landscape.properties |= {
-            key: value
-            for key, value in about.items()
-            if (key in METRICS or _KEPT_PROPERTIES.fullmatch(key)) and not isinstance(value, str)
-        }
-        if about.get("kind") == "trajectories":
-            landscape.kind = "trajectories"
-    # It marks which solutions were starts, but the file holds only those that are optima.
-    landscape.optima = landscape.optima.drop(columns="start", errors="ignore")
 
 
 class _Attributes:
@@ -123,7 +100,7 @@ class _Attributes:
             if not is_ours and name not in ("key", "name", "label", "kind"):
                 name = f"file_{name}"
             if name not in taken and values.notna().any():
-                columns[name] = _lists(values) if is_ours and name not in ("key", "label") else values
+                columns[name] = from_json(values) if is_ours and name not in ("key", "label") else values
         return columns
 
     def _texts(self, identifiers: list[str]) -> pd.Series:
@@ -156,21 +133,6 @@ class _Attributes:
             f"{self._file}, line {self._elements.lines[row]}: {key.name} is {str(text)[:60]!r}, "
             f"which is not {expected}. Correct it."
         )
-
-
-def _lists(values: pd.Series) -> pd.Series:
-    """GraphML has no lists, so our exports hold them as JSON. Any other column is returned as it is."""
-    if values.dtype != "str":
-        return values
-    lists = {}
-    for text in values.dropna().unique():
-        try:
-            lists[text] = value = json.loads(text)
-        except (ValueError, RecursionError):
-            return values
-        if not isinstance(value, list) or any(isinstance(item, list | dict | None) for item in value):
-            return values
-    return pd.Series([lists.get(text) for text in values.tolist()], dtype=object)
 
 
 def _plain(name: str) -> str:

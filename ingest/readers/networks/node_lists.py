@@ -1,13 +1,14 @@
 """A file of nodes (id, fitness, basin size) with its file of edges (source, target, weight)."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
-from ingest.readers.networks.bundles import HALF, File, partner_names
+from ingest.readers.networks.bundles import HALF, File, is_our_metrics, metrics_name, partner_names
+from ingest.readers.networks.exported import exported_columns, first_values, restore
 from ingest.readers.networks.graph import Listing, assemble
 from ingest.readers.networks.rows import (
     BASIN_NAMES,
@@ -36,8 +37,8 @@ _EDGE_COLUMNS = {
 }
 
 
-def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File]]:
-    """The stem, the nodes and the edges of each pair among the files."""
+def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File, File | None]]:
+    """The stem, the nodes, the edges and any metrics of each pair among the files."""
     by_path = {file.path: file for file in files}
     pairs = []
     for file in files:
@@ -48,7 +49,8 @@ def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File]]:
         is_edges = named["half"].lower() == "edges"
         if partner and is_edges:
             words = [named["before"], PurePosixPath(f"_{named['after']}").stem]
-            pairs.append(("_".join(filter(None, (word.strip("._ -[]") for word in words))), partner, file))
+            stem = "_".join(filter(None, (word.strip("._ -[]") for word in words)))
+            pairs.append((stem, partner, file, _find_metrics(file, by_path)))
         # Elsewhere in a name, the word may only describe the problem, as in tsp_100_nodes_run1.dat.
         require(
             partner or not re.fullmatch(r"\]?(\.\w+)?", named["after"]),
@@ -58,24 +60,30 @@ def find_pairs(files: Sequence[File]) -> list[tuple[str, File, File]]:
     return pairs
 
 
-def read_pair(nodes: File, edges: File, *, maximise: bool) -> Landscape:
+def read_pair(nodes: File, edges: File, metrics: File | None, *, maximise: bool) -> Landscape:
+    """`metrics` is the third file of an export of ours, which makes every column of the other two count."""
     table = read_rows(nodes)
     identifier, fitness, basin = _find_columns(nodes, table, _NODE_COLUMNS)
-    rows = {
-        "id": identifiers(table, identifier).to_pandas(),
-        "fitness": quantities(table, fitness),
-    }
+    rows = exported_columns(table) if metrics else _named_texts(table, "key", "label")
+    rows |= {"id": identifiers(table, identifier).to_pandas(), "fitness": quantities(table, fitness)}
     if basin is not None:
         rows["basin_size"] = table.numbers(basin) if table.header else quantities(table, basin)
-    rows |= _named_texts(table, "key", "label")
     if _SUMMARY.fullmatch(rows["id"].iloc[-1]):
         raise table.error(len(table) - 1, identifier, "starts a summary, not a node. Delete the line.")
-    return assemble(
-        Listing(pd.DataFrame(rows), table.name, table.lines), _read_edges(edges), maximise=maximise
-    )
+    listing = Listing(pd.DataFrame(rows), table.name, table.lines)
+    landscape = assemble(listing, _read_edges(edges, is_ours=metrics is not None), maximise=maximise)
+    if metrics:
+        restore(landscape, first_values(exported_columns(read_rows(metrics))), nodes.path.name)
+    return landscape
 
 
-def _read_edges(file: File) -> Listing:
+def _find_metrics(edges: File, by_path: Mapping[PurePosixPath, File]) -> File | None:
+    """The table of metrics that `lonscape export` wrote beside these edges, if it did."""
+    found = by_path.get(edges.path.with_name(metrics_name(edges.path.name)))
+    return found if found and is_our_metrics(found.content) else None
+
+
+def _read_edges(file: File, *, is_ours: bool) -> Listing:
     if has_no_data(file) and len(file.content.strip().splitlines()) < 2:
         nothing = pd.DataFrame(columns=list(_EDGE_COLUMNS), dtype="str").astype({"weight": float})
         return Listing(nothing, file.path.name, np.empty(0))
@@ -86,7 +94,8 @@ def _read_edges(file: File) -> Listing:
         "target": identifiers(table, target).to_pandas(),
         "weight": 1.0 if weight is None else quantities(table, weight),
     }
-    edges = Listing(pd.DataFrame(rows | _named_texts(table, "kind")), table.name, table.lines)
+    others = exported_columns(table) if is_ours else _named_texts(table, "kind")
+    edges = Listing(pd.DataFrame(others | rows), table.name, table.lines)
     direction = _named_texts(table, "type").get("type")  # as Gephi has it
     return (
         edges if direction is None else edges.both_ways(np.flatnonzero(direction.str.lower() == "undirected"))

@@ -54,10 +54,11 @@ def read_networks(sources: Iterable[Source], options: Options) -> tuple[list[Imp
 
 def _read_bundle(bundle: Bundle, options: Options) -> Iterator[Imported]:
     paired = set()
-    for stem, nodes, edges in find_pairs(bundle.files):
-        paired |= {id(nodes), id(edges)}
-        landscape = _with_options(read_pair(nodes, edges, maximise=options.maximise), options)
-        yield Imported(stem or bundle.title, "nodes and edges", [nodes, edges], landscape, bundle.place)
+    for stem, nodes, edges, metrics in find_pairs(bundle.files):
+        files = [nodes, edges, *([metrics] if metrics else [])]
+        paired |= set(map(id, files))
+        landscape = _with_options(read_pair(nodes, edges, metrics, maximise=options.maximise), options)
+        yield Imported(stem or bundle.title, "nodes and edges", files, landscape, bundle.place)
     run_files = []
     for file in bundle.files:
         if id(file) in paired:

@@ -44,16 +44,17 @@ def awkward(nk):
 
 
 @pytest.mark.parametrize("make", KINDS.values(), ids=KINDS)
-def test_graphml_reads_back_with_equal_metrics(make, tmp_path):
+def test_an_export_reads_back_with_equal_metrics(make, tmp_path):
     original = make()
-    original.export(tmp_path / "out.graphml")
     before = original.metrics
-    again = interface.network(tmp_path / "out.graphml", maximise=before["maximise"])
     compared = [key for key in before if key in METRICS or key.startswith("algorithm")]
-    assert {key: again.metrics.get(key) for key in compared} == {key: before[key] for key in compared}
-    pd.testing.assert_frame_equal(again.edges, original.edges, check_dtype=False)
     columns = ["key", "label", "fitness", "hit", "basin_size", "pagerank", "funnel"]
-    pd.testing.assert_frame_equal(again.optima[columns], original.optima[columns], check_dtype=False)
+    for file in ("out.graphml", "out.csv", "out.zip"):
+        original.export(tmp_path / file)
+        again = interface.network(tmp_path / file, maximise=before["maximise"])
+        assert {key: again.metrics.get(key) for key in compared} == {key: before[key] for key in compared}
+        pd.testing.assert_frame_equal(again.edges, original.edges, check_dtype=False)
+        pd.testing.assert_frame_equal(again.optima[columns], original.optima[columns], check_dtype=False)
 
 
 def test_reading_back_measures_the_network_again(nk, tmp_path):
@@ -77,15 +78,6 @@ def test_an_export_that_igraph_has_saved_again_still_reads(tmp_path):
     graph.write_graphml(str(file))
     edited = interface.network(file, maximise=False).metrics
     assert (edited["kind"], edited["nodes"], "shared_nodes" in edited) == ("network", 5, False)
-
-
-@pytest.mark.parametrize("file", ["out.csv", "out.zip"])
-def test_tables_read_back_as_the_same_network(nk, tmp_path, file):
-    export_files(nk, tmp_path / file)
-    again = interface.network(tmp_path / file, maximise=True)
-    assert again.optima["key"].tolist() == nk.optima["key"].tolist()
-    for key in ("transitions", "escape_edges", "clustering", "global_sink_strength"):
-        assert again.metrics[key] == nk.properties[key]
 
 
 def test_igraph_reads_the_graphml_with_its_text_and_numbers_intact(awkward, tmp_path):

@@ -45,6 +45,7 @@ def written(header, row, fitness=FITNESS):
         ("genotype,replicates,mean", "{g},3,{f}"),
         ("a,b,c,d,fitness", "{a}.0,{b}.0,{c}.0,{d}.0,{f}"),
         (",0,1,2,3,fitness", "{n},{a},{b},{c},{d},{f}"),
+        ("0,1,2,3,4", "{a},{b},{c},{d},{f}"),
         ("sample,a,b,c,d,y", "{n},{a},{b},{c},{d},{f}"),
         ("sequences,pos1,pos2,pos3,pos4,fitness", "{g},{a},{b},{c},{d},{f}"),
         ("code,a,b,c,d,y", "{g},{a},{b},{c},{d},{f}"),
