@@ -41,7 +41,7 @@ def search_options(
         ),
         "seed": option(str, "Seeds the rows and the search. A range repeats both.", "0", metavar="N|A..B"),
         "rows": option(int, "Rows to sample.", rows, metavar="N"),
-        "max_starts": option(str, "The most monomials to start from.", "500; extended: 12", metavar="N|all"),
+        "max_starts": option(str, "The most monomials to start from.", "500; extended: 8", metavar="N|all"),
         "edges": option(
             str, "Link basins by visited neighbours, or follow all.", "visited", metavar="visited|descended"
         ),

@@ -35,6 +35,7 @@ class Rows:
     separator: str | None = None
     comments: dict[int, str] = field(default_factory=dict)  # the first few, by line
     notes: list[str] = field(default_factory=list)
+    quoted: bool = False
 
 
 def split_text(text: str, name: str, separator: str | None = None) -> Rows:
@@ -55,7 +56,7 @@ def split_text(text: str, name: str, separator: str | None = None) -> Rows:
         lines = pc.replace_substring_regex(lines, rf"\s{_HASH}.*", "") if "#" in text else lines
         lines = pc.utf8_trim_whitespace(lines)
     if '"' in text:
-        return Rows(*_split_quoted(lines, separator, name), separator, comments)
+        return Rows(*_split_quoted(lines, separator, name), separator, comments, quoted=True)
     cells = pc.ascii_split_whitespace(lines) if separator == SPACES else pc.split_pattern(lines, separator)
     return Rows(cells.cast(ROW_TYPE), np.arange(1, len(lines) + 1), separator, comments)
 

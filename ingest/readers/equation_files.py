@@ -149,11 +149,15 @@ def _read_units(source: Source, notes: list[str]) -> dict[str, str]:
     """By variable: the unit that its exponents make up or, with no such columns, the one beside it."""
     table = read_table((name_of(source), read_bytes(source, limit=_MAX_BYTES)))
     names = _column(table, "Variable", "Name", "Symbol")
+    table = table.rows_with(names)
+    require(len(table), f"{table.name} names no variables. Fill in that column.")
     bases = {
         column: _BASE_HEADINGS[heading.casefold()]
         for column, heading in enumerate(table.header or [])
         if heading.casefold() in _BASE_HEADINGS
     }
+    # The order of the columns must not change how a unit is written, which a landscape's digest covers.
+    bases = dict(sorted(bases.items(), key=lambda base: [*_BASE_HEADINGS.values()].index(base[1])))
     for column, heading in enumerate(table.header or []):
         require(
             not bases or column in bases or not heading or not table.is_numeric(column),

@@ -7,7 +7,7 @@ import charset_normalizer
 from search.errors import LonscapeError, require
 
 MAX_BYTES = 1_000_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
 # A path, or the name and content of an upload or of a member of an archive.
 Source = str | Path | tuple[str, bytes]

@@ -64,6 +64,9 @@ def find_header(sample: list[list[str]], lines: Sequence[int], rows: Rows, are_u
             below = above[index + 1] if index + 1 < first else None
             if below and lines[index + 1] == lines[index] + 1 and _has_units(above[index], below, are_units):
                 return Header(above[index], below, index + 2)
+        labels = {column: {row[column] for row in body} for column in range(width) if column not in numeric}
+        if candidates[-1] - 1 in candidates and _has_labels_like(above[candidates[-1]], labels):
+            candidates.pop()  # a row of data whose numbers are spoilt, which will be reported
         return Header(above[candidates[-1]], None, candidates[-1] + 1)
 
     # A full row that is not clearly data stays in, so that its fault is reported.
@@ -79,6 +82,14 @@ def find_header(sample: list[list[str]], lines: Sequence[int], rows: Rows, are_u
 def _has_units(names: list[str], below: list[str], are_units: UnitsTest) -> bool:
     given = list(filter(None, names))
     return len(set(given)) == len(given) >= _filled(below) and len(below) <= len(names) and are_units(below)
+
+
+def _has_labels_like(row: list[str], labels: dict[int, set[str]]) -> bool:
+    """Whether the row's cells in the columns of labels have the lengths and letters of those below."""
+    cells = [(row[column], others) for column, others in labels.items() if column < len(row)]
+    return bool(cells) and all(
+        len(cell) in map(len, others) and set(cell) <= set("".join(others)) for cell, others in cells
+    )
 
 
 def _join_words(words: list[str], width: int) -> list[str]:

@@ -66,17 +66,15 @@ def read_measurements(
         check_size(rows=lines - int(start.lines[0]) + 1 if every_row else 0)
 
     table = read_table(source, sheet=sheet, are_units=_are_units, first_look=first_look)
-    table.decimal_mark = _MARKS.get(decimal or "")
+    table.decimal_mark, table.decimal_remedy = _MARKS.get(decimal or ""), "Add --decimal point or comma."
     notes = list(table.notes)
     columns = checked_columns(table, notes)
-    if place := table.doubtful_point([column.position for column in columns]):
-        raise table.error(
-            *place, "is ambiguous: its point may mark decimals or thousands. Add --decimal point or comma."
-        )
+    table.check_points([column.position for column in columns])
 
     declared = [(column.label, column.unit or "1") for column in columns]
     *variables, output = make_variables([*declared[:-1], *(each[:2] for each in constants), declared[-1]])
-    values = np.array([_si_values(table, column) for column in columns])
+    measured = zip(columns, [*variables[: len(columns) - 1], output], strict=True)
+    values = np.array([parse_unit(each.unit).to_si(_values(table, column)) for column, each in measured])
     values = values[:, _usable_rows(table, values, columns, notes)]
     fixed = [np.full(values.shape[1], parse_unit(each.unit).to_si(each.value)) for each in constants]
     inputs = np.array([*values[:-1], *fixed], order="C")
@@ -216,14 +214,14 @@ def _check_letter_case(table: Table, column: Column) -> None:
         )
 
 
-def _si_values(table: Table, column: Column) -> np.ndarray:
+def _values(table: Table, column: Column) -> np.ndarray:
     values = table.numbers(column.position, suffix=column.unit or "")
     require(
         np.isfinite(values).any(),
         f"{table.name}: the column {column.label} has no values. "
         f'Fill it in, or add --ignore "{column.label}".',
     )
-    return parse_unit(column.unit or "1").to_si(values)
+    return values
 
 
 def _usable_rows(table: Table, values: np.ndarray, columns: list[Column], notes: list[str]) -> np.ndarray:

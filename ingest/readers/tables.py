@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,8 @@ class Table:
     notes: list[str] = field(default_factory=list)  # for the user
     separator: str | None = None  # None for a workbook
     decimal_mark: str | None = None  # set where the user says which it is
+    # What to do about a number that could be read two ways.
+    decimal_remedy: str = "Save the numbers with one decimal mark throughout, and no thousands separators."
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -56,6 +58,11 @@ class Table:
 
     def texts(self, column: int) -> list[str]:
         return self.columns[column].to_pylist()
+
+    def rows_with(self, column: int) -> "Table":
+        """The rows in which this column is not empty."""
+        rows = pc.indices_nonzero(pc.not_equal(self.columns[column], "")).to_numpy()
+        return replace(self, columns=[cells.take(rows) for cells in self.columns], lines=self.lines[rows])
 
     def is_numeric(self, column: int) -> bool:
         """Whether at least half of the first values are numbers."""
@@ -81,17 +88,16 @@ class Table:
             raise self.error(row, column, "is not a finite number. Fill it in, or delete the line.")
         return values
 
-    def doubtful_point(self, columns: Sequence[int]) -> tuple[int, int] | None:
-        """The row and column of a number like 1.200, where only whole numbers stand beside such."""
+    def check_points(self, columns: Sequence[int]) -> None:
+        """Refuse a number like 1.200, where only whole numbers stand beside such."""
         if self.separator not in (";", "\t") or self.decimal_mark:
-            return None
+            return
         first = {column: self.columns[column][:SAMPLE_ROWS] for column in columns}
         pointed = [column for column in columns if contains(first[column], ".").any()]
         if not pointed or not any(is_whole(cells).any() for cells in first.values()):
-            return None
-        if any(map(decimal_marks, first.values())) or self._marks:
-            return None
-        return int(contains(first[pointed[0]], ".").argmax()), pointed[0]
+            return
+        if not any(map(decimal_marks, first.values())) and not self._marks:
+            raise self._ambiguous(int(contains(first[pointed[0]], ".").argmax()), pointed[0], "point")
 
     def error(self, row: int, column: int, complaint: str) -> LonscapeError:
         """An error that names the place and the value; `complaint` carries on the sentence."""
@@ -99,6 +105,11 @@ class Table:
         cell = self.columns[column][row].as_py()
         shown = repr(cell[:60]) if cell else "an empty cell"
         return LonscapeError(f"{self.name}, line {self.lines[row]}, column {title}: {shown} {complaint}")
+
+    def _ambiguous(self, row: int, column: int, mark: str) -> LonscapeError:
+        return self.error(
+            row, column, f"is ambiguous: its {mark} may mark decimals or thousands. {self.decimal_remedy}"
+        )
 
     def _decimal_mark(self, column: int, cells: pa.Array) -> str:
         if self.decimal_mark:
@@ -109,12 +120,7 @@ class Table:
         # Spreadsheets separate with semicolons where the comma marks decimals.
         marks = decimal_marks(cells) or self._marks or ({","} if self.separator == ";" else set())
         if len(marks) != 1 and with_comma.any() and is_number(cells[row := int(with_comma.argmax())].as_py()):
-            raise self.error(
-                row,
-                column,
-                "is ambiguous: its comma may mark decimals or thousands. "
-                "Save the numbers with one decimal mark throughout, and no thousands separators.",
-            )
+            raise self._ambiguous(row, column, "comma")
         return "," if marks == {","} else "."
 
     @cached_property
@@ -183,6 +189,9 @@ def _arrange(rows: Rows, name: str, are_units: UnitsTest) -> Table:
         first < len(lines), f"{name} has no rows of numbers below line {lines[-1]}. Save the table again."
     )
     starts, widths, lines = starts[first:], widths[first:], lines[first:]
+    as_from_r = rows.quoted and rows.separator in (SPACES, "\t") and (widths == len(header or ()) + 1).all()
+    if header and not units and as_from_r and len(cells.take(starts).unique()) == len(starts):
+        header = ["", *header]  # R's write.table gives the column of row names no heading
     width = len(header) if header else usual_width(sample[first:] or sample)
     if rows.separator is None:
         width = max(width, int(widths.max()))  # a workbook's cells cannot slip into the wrong column

@@ -35,10 +35,17 @@ _MOST_TERMS = 24
 _LARGEST_TO_FACTOR = 45
 
 
+class _Input(sympy.Symbol):
+    """SymPy finds a polynomial's sign from its roots, which on fitted coefficients takes most of a minute."""
+
+    def _eval_is_polynomial(self, _: object) -> None:
+        return None
+
+
 def symbols_of(problem: Problem) -> dict[str, Expression]:
     """Plain symbols, positive where the data are, which lets roots and powers combine."""
     return {
-        name: sympy.Symbol(name, positive=True) if column.min() > 0 else sympy.Symbol(name, real=True)
+        name: _Input(name, positive=True) if column.min() > 0 else _Input(name, real=True)
         for name, column in zip(problem.names, problem.inputs, strict=True)
     }
 

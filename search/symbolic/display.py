@@ -81,7 +81,7 @@ def display(source: str, problem: Problem) -> Display:
                 return Display(*_written(quantities, digits, problem), size_of(compact), quantities, digits)
     # It is not finite, or simplifying cancels what rounding had kept.
     equation = f"{problem.target.label} = {source}"
-    return Display(equation, _latex_text(equation), len(source))
+    return Display(equation, _latex_text(equation), size_of(expression))
 
 
 def _simplest(expression: Expression, judge: Judge, problem: Problem) -> tuple[Expression, dict]:

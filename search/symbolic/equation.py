@@ -18,11 +18,13 @@ from search.symbolic.units import parse_unit, unit_text
 
 DEFAULT_ROWS = 100
 
-_NUMBER = r"(?:[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)"
+_NUMBER = r"(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+_FACTOR = rf"(?:{_NUMBER}|pi|π)"
+_END = rf"[-+]?{_FACTOR}(?: ?[*/^] ?-?{_FACTOR})*"
 _DECLARATION = re.compile(
     r"(?P<label>[^\[(]+?) ?(?:\[(?P<unit>.*)\]|\((?P<round_unit>.*)\))(?: ?(?:[=:]|in)? ?(?P<range>\S.*))?"
 )
-_RANGE = re.compile(rf"(?P<low>{_NUMBER})(?: ?(?:\.\.\.?|…|to) ?(?P<high>{_NUMBER}))?")
+_RANGE = re.compile(rf"(?P<low>{_END})(?: ?(?:\.\.\.?|…|to) ?(?P<high>{_END}))?")
 
 
 class Declaration(NamedTuple):
@@ -80,9 +82,10 @@ def parse_declaration(text: str) -> Declaration:
         return Declaration(label, unit, None)
     if not (ends := _RANGE.fullmatch(match["range"])):
         raise LonscapeError(
-            f"Cannot read the range {match['range']!r} of {label}. Write LOW..HIGH, as in 0.5..2e3."
+            f"Cannot read the range {match['range']!r} of {label}. Write LOW..HIGH, as in 1..2e3 or 0..pi."
         )
-    return Declaration(label, unit, (float(ends["low"]), float(ends["high"] or ends["low"])))
+    low, high = (float(value_of(parse_formula(end, {}).tree, {})) for end in ends.groups(ends["low"]))
+    return Declaration(label, unit, (low, high))
 
 
 def formula_names(formula: str) -> tuple[str, list[str]]:
@@ -92,7 +95,7 @@ def formula_names(formula: str) -> tuple[str, list[str]]:
 
 
 def _sides(formula: str) -> tuple[str, str]:
-    sides = [side.strip() for side in re.split("==?", formula)]
+    sides = [side.strip() for side in re.split(":?==?", formula)]
     require(
         len(sides) == 2 and all(sides),
         'A formula has a target, one = sign and a right-hand side, as in "F = m*a".',
@@ -142,7 +145,8 @@ def parse_equation(
         f"The units do not agree: {target_label} {describe_unit(target.signature)} but {right} "
         f"{describe_unit(signature)}. Correct the formula or the units, add a constant, or use --free-units.",
     )
-    return Equation(name, title, parsed.source, tuple(variables), tuple(map(_si_range, inputs)), target)
+    ranges = tuple(map(_si_range, variables, (each.range for each in inputs)))
+    return Equation(name, title, parsed.source, tuple(variables), ranges, target)
 
 
 def with_constants(equation: Equation, constants: Sequence[Constant]) -> Equation:
@@ -151,13 +155,13 @@ def with_constants(equation: Equation, constants: Sequence[Constant]) -> Equatio
         return equation
     own = [(each.label, each.unit) for each in (*equation.variables, equation.target)]
     added = make_variables([*own, *(constant[:2] for constant in constants)])[len(own) :]
-    ranges = [_si_range(Declaration(label, unit, (value, value))) for label, unit, value in constants]
+    ranges = map(_si_range, added, ((each.value, each.value) for each in constants))
     check_size(variables=len(equation.variables) + len(added))
     return replace(equation, variables=(*equation.variables, *added), ranges=(*equation.ranges, *ranges))
 
 
-def _si_range(declared: Declaration) -> tuple[float, float]:
-    label, unit, ends = declared
+def _si_range(variable: Variable, ends: tuple[float, float] | None) -> tuple[float, float]:
+    label, unit = variable.label, variable.unit
     if ends is None:
         raise LonscapeError(f'{label} has no range. Add one, as in "{label} [{unit}] 1..5".')
     low, high = map(parse_unit(unit).to_si, ends)

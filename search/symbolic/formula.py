@@ -39,7 +39,8 @@ _FUNCTION_SPELLINGS = (
 )
 _NUMBERS = dict.fromkeys(("pi", "Pi", "PI", "π", "np.pi", "numpy.pi", "math.pi"), "pi") | {"e": "exp(1)"}
 _SIGNS = {sign: sign for sign in ("+", "-", "*", "/", "**", "(", ")")} | {
-    "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "[": "(", "]": ")"
+    "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/",
+    "[": "(", "]": ")", "{": "(", "}": ")",
 }  # fmt: skip
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"[^\W{_SUPERSCRIPTS}]"
@@ -163,10 +164,11 @@ def _translate(match: re.Match[str], names: Mapping[str, str]) -> str:
             require(
                 token not in _FUNCTION_SPELLINGS, f"The function {token} needs brackets, as in {token}(x)."
             )
+            require(not token[0].isnumeric(), f"A formula cannot contain {token[0]!r}. Write it with digits.")
             require(
                 token in _NUMBERS,
                 f'The formula uses {token}, which is not declared. Declare it, as in "{token} [m] 1..5", '
-                "or add it as a physical constant.",
+                "add it with --constant, or write * if it is a product.",
             )
             return _NUMBERS[token]
     require(token != "√", "The function √ needs brackets, as in √(x).")

@@ -37,6 +37,9 @@ _OPERATION, _POWER, _FUNCTION, _UNEVEN = 1.0, 1.5, 4.0, 2.0
 _PLAIN_FORM, _CHOICE_PER_ROW = 5.0, 3.0
 # Less than one, since leaving each row out in turn has charged for a coefficient already.
 _ROWS_PER_COEFFICIENT = 2 / 3
+# Coefficients that differ by less than this share may be one and the same.
+_NEAR = 0.1
+_PLAIN_POWERS = (-2, -1, 1, 2)
 _LINEAR_NEAR_ZERO = (sympy.sin, sympy.tan, sympy.asin, sympy.atan, sympy.sinh, sympy.tanh)
 
 
@@ -69,7 +72,12 @@ def description_length(fit: Fit, problem: Problem) -> float:
     used = _ROWS_PER_COEFFICIENT * fit.coefficients + max(structure - _PLAIN_FORM, 0) / _CHOICE_PER_ROW
     spare = max(1 - used / len(problem.outputs), 0)
     misses = evidence / 2 * math.log(max(fit.unexplained, _SMALLEST_LOSS))
-    return max(misses, spare * misses) + structure + fit.coefficients * math.log(evidence) / 2
+    numbers = fit.coefficients * math.log(evidence) / 2
+    if not problem.free_units:  # a factor of 0.9999 takes four digits to tell from none
+        factors = {part.args[0] for part in fit.expression.atoms(sympy.Mul) if part.args[0].is_Float}
+        gaps = (abs(abs(float(factor)) - 1) for factor in factors)
+        numbers += sum(math.log(_NEAR / gap) for gap in gaps if 0 < gap < _NEAR)
+    return max(misses, spare * misses) + structure + numbers
 
 
 def candidates(landscape: Landscape, problem: Problem, *, linear: bool) -> tuple[list[Fit], float]:
@@ -135,7 +143,11 @@ class _Pool:
         yield from without_each_term(expression)
         for part in dict.fromkeys(sympy.preorder_traversal(expression)):
             yield from (expression.xreplace({part: simpler}) for simpler in self._simpler(part))
-        yield from self._with_fitted_power(expression)
+        if self._problem.free_units:  # the coefficient makes up whatever unit these need
+            yield from self._with_fitted_power(expression)
+            yield from self._as_parabola(expression)
+            for term in sympy.Add.make_args(expression):
+                yield from (expression - term + plainer for plainer in self._with_plain_trend(term))
 
     def _simpler(self, part: Expression) -> Iterator[Expression]:
         """What could stand in for a part, without giving a coefficient a unit that it may not have."""
@@ -143,11 +155,11 @@ class _Pool:
         if part.is_Mul:
             for factor in part.args:
                 if factor.free_symbols and (free_units or factor.as_base_exp()[0].is_Function):
-                    typical = np.median(evaluate(to_source(factor), self._columns))
+                    typical = np.median(self._values(factor))
                     if 0 < abs(typical) < math.inf:
-                        yield part / factor * sympy.Float(typical)
-                elif factor.is_Float and not free_units and abs(abs(factor) - 1) < 0.1:
-                    yield sympy.sign(factor) * sympy.Mul(*(each for each in part.args if each is not factor))
+                        yield _without(part, [factor]) * sympy.Float(typical)
+                elif factor.is_Float and not free_units and abs(abs(factor) - 1) < _NEAR:
+                    yield sympy.sign(factor) * _without(part, [factor])
         elif part.is_Pow and part.exp.is_Float:
             for simple in dict.fromkeys(Fraction(float(part.exp)).limit_denominator(most) for most in (2, 4)):
                 yield part.base ** sympy.Rational(simple)
@@ -157,15 +169,57 @@ class _Pool:
             terms = [each.as_coeff_Mul() for each in part.args]
             for (own, term), (other, twin) in itertools.combinations(terms, 2):
                 comparable = not free_units or term.xreplace(self._kinds) == twin.xreplace(self._kinds)
-                if comparable and own.is_Float and other.is_Float and 0 < abs(abs(own / other) - 1) < 0.1:
+                if comparable and own.is_Float and other.is_Float and 0 < abs(abs(own / other) - 1) < _NEAR:
                     yield part - own * term + sympy.sign(own) * abs(other) * term
 
     def _with_fitted_power(self, expression: Expression) -> Iterator[Expression]:
-        """A product of powers with one exponent set free, where the coefficient can make up the unit."""
-        if self._problem.free_units and expression.is_Mul and expression.args[0].is_Float:
+        """A product of powers with one exponent set free."""
+        if expression.is_Mul and expression.args[0].is_Float:
             for base, exponent in (factor.as_base_exp() for factor in expression.args):
                 if base.is_Symbol and base.is_positive and exponent.is_Rational:
                     yield expression / base**exponent * base ** sympy.Float(exponent * 1.001)
+
+    def _as_parabola(self, expression: Expression) -> Iterator[Expression]:
+        """A function of one variable may only stand in for a slight bend."""
+        if len(expression.free_symbols) == 1 and expression.atoms(sympy.Function):
+            [variable] = expression.free_symbols
+            places = self._values(variable)
+            if len(np.unique(places)) > 3:
+                curve = np.polynomial.Polynomial.fit(places, self._problem.outputs, 2)
+                for vertex in curve.deriv().roots():
+                    bend = curve.deriv(2)(vertex) / 2
+                    yield sympy.Float(curve(vertex)) + sympy.Float(bend) * (variable - vertex) ** 2
+
+    def _with_plain_trend(self, term: Expression) -> Iterator[Expression]:
+        """With the factors that hold one variable exchanged for the nearest x^a, exp(a*x) or exp(a/x).
+
+        Over a short range these mimic each other, so the search may have settled on the wrong one.
+        """
+        factors = sympy.Mul.make_args(term)
+        for variable in sorted(term.free_symbols, key=str):
+            own = [
+                each for each in factors if each.free_symbols == {variable} and self._values(each).min() > 0
+            ]
+            trend = sympy.Mul(*own)
+            if not own or any(trend == variable**power for power in _PLAIN_POWERS):
+                continue
+            logarithms = self._values(sympy.log(trend))
+            for axis in [variable, *[1 / variable, sympy.log(variable)] * bool(variable.is_positive)]:
+                places = self._values(axis)
+                with np.errstate(all="ignore"):
+                    slope = np.cov(places, logarithms, ddof=0)[0, 1] / places.var()
+                    scale = np.exp(logarithms.mean() - slope * places.mean())
+                if 0 < abs(slope * scale) < math.inf:
+                    shape = variable ** sympy.Float(slope) if axis.has(sympy.log) else sympy.exp(slope * axis)
+                    yield _without(term, own) * sympy.Float(scale) * shape
+
+    def _values(self, part: Expression) -> np.ndarray:
+        return evaluate(to_source(part), self._columns)
+
+
+def _without(product: Expression, factors: list[Expression]) -> Expression:
+    """Dividing would not do: SymPy does not always cancel fitted exponents."""
+    return sympy.Mul(*(each for each in sympy.Mul.make_args(product) if each not in factors))
 
 
 def _promising(landscape: Landscape) -> list[str]:

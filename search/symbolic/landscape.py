@@ -84,9 +84,12 @@ def _notes(problem: Problem) -> list[str]:
             f"{target} is a pure number and no product of the inputs is, so only constants were tried. "
             "Add a constant with --constant, or let a fitted coefficient carry units with --free-units."
         )
-    units = {each.label: parse_unit(each.unit) for each in (*problem.variables, problem.target)}
+    columns = (*problem.variables, problem.target)
+    units = {each.label: parse_unit(each.unit) for each in columns}
     if shifted := ", ".join(label for label, unit in units.items() if unit.offset):
         notes.append(f"Laws take {shifted} in kelvin. For a difference of temperatures, use delta_degC.")
+    if differences := ", ".join(each.label for each in columns if each.unit.startswith("delta_deg")):
+        notes.append(f"Laws take {differences} as a difference of temperatures, with no offset.")
     scaled = [label for label, unit in units.items() if unit.signature == DIMENSIONLESS and unit.factor != 1]
     if scaled:
         notes.append(f"Laws take {', '.join(scaled)} without a unit: angles in radians, and 50% as 0.5.")

@@ -88,17 +88,22 @@ def law_from_front(
     if not before:
         return {}
     best = min(before, key=lambda fit: description_length(fit, problem))
-    front = _trimmed(undominated(before, keep=best), best)
-    expressions = [_plainly_fitted(fit, regression, fitted) for fit in front]
-    laws = [display(to_source(each), problem) for each in expressions]
-    errors = [_error(each, problem) for each in expressions]
+    plain = {
+        fit: _plainly_fitted(fit, regression, fitted)
+        for fit in _trimmed(undominated(before, keep=best), best)
+    }
+    shown = {fit: display(to_source(expression), problem) for fit, expression in plain.items()}
+    # Showing drops the terms that do nothing, which can leave two rows the same.
+    resized = {replace(fit, size=law.size): fit for fit, law in shown.items()}
+    kept = next(each for each, fit in resized.items() if fit is best)
+    front = [resized[each] for each in undominated(resized, keep=kept)]
+    expressions, laws = [plain[fit] for fit in front], [shown[fit] for fit in front]
 
-    chosen = front.index(best)
-    properties: Properties = _law(laws[chosen], to_source(expressions[chosen]), errors[chosen]) | {
-        "law_coefficients": _with_standard_errors(laws[chosen], regression),
-        "front_sizes": [fit.size for fit in front],
+    properties: Properties = _law(shown[best], to_source(plain[best]), _error(plain[best], problem)) | {
+        "law_coefficients": _with_standard_errors(shown[best], regression),
+        "front_sizes": [law.size for law in laws],
         "front_coefficients": [fit.coefficients for fit in front],
-        "front_errors": errors,
+        "front_errors": [_error(each, problem) for each in expressions],
         "front_expressions": [*map(to_source, expressions)],
         "front_laws": [law.text for law in laws],
         "front_latex": [law.latex for law in laws],

@@ -13,7 +13,7 @@ import pandas as pd
 from search.errors import LonscapeError, require
 from search.network.model import Properties
 from search.symbolic.formula import identifiers
-from search.symbolic.units import Signature, signature_of
+from search.symbolic.units import Signature, parse_unit, signature_of
 
 MAX_ROWS = 2_000_000
 MAX_VARIABLES = 30
@@ -23,6 +23,7 @@ _HIT_SHARE = 1e-3
 _LUCK = 1e-14
 # Errors are sums of squares, which floating point holds only for a target between these sizes.
 _SMALLEST_TARGET, _LARGEST_TARGET = 1e-130, 1e140
+_DIFFERENCE = re.compile(r"^(?:[Δ∆]|d_?T)|(?i:^delta|(?:\b|_)(?:diff|difference|rise|drop|change)(?:$| in ))")
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,17 @@ def make_variables(labels_and_units: Sequence[tuple[str, str]]) -> list[Variable
             f"Write deg{unit}, or {'coulomb' if unit == 'C' else 'farad'} if that is meant.",
         )
         try:
-            variables.append(Variable(name, label, unit, signature_of(unit)))
+            variables.append(Variable(name, label, _meant_unit(label, unit), signature_of(unit)))
         except LonscapeError as error:
             raise LonscapeError(f"{label}: {error}") from None
     return variables
+
+
+def _meant_unit(label: str, unit: str) -> str:
+    """People give ΔT in °C, but do not mean 273.15 to be added to it."""
+    if _DIFFERENCE.search(label) and (scale := parse_unit(unit)).offset:
+        return {1: "delta_degC", 5 / 9: "delta_degF"}.get(scale.factor, unit)
+    return unit
 
 
 def stored_variables(properties: Properties) -> list[Variable]:
@@ -126,7 +134,7 @@ class Problem:
         require(
             self.max_coefficients >= needed,
             f"There are fewer than {2 * needed} rows with different inputs, so almost anything fits. "
-            f"Add rows{', or use --scaling none' if self.max_coefficients else ''}.",
+            f"Add rows that differ{', or use --scaling none' if self.max_coefficients else ''}.",
         )
         largest = np.abs(self.outputs).max()
         require(

@@ -19,6 +19,8 @@ EVEN = math.inf
 _FAR_OFF = 1e50
 # Directions in which the fit changes by less than this share of the most are finite-difference noise.
 _RANK_TOLERANCE = 1e-6
+# In mean misses, which makes about three standard deviations.
+_LARGEST_MISS = 4
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Regression:
         self._observed = self._stretched(problem.outputs)
         spread = math.sqrt(target_of(problem, linear=False).variance)
         self._weight = math.exp(np.log(np.hypot(1, problem.outputs / floor)).mean()) / spread
-        self.constant_loss = float(np.var(self._observed * self._weight)) or 1.0
+        deviations = (self._observed - self._observed.mean()) * self._weight
+        self.constant_loss = float(np.mean(_capped(deviations) ** 2)) or 1.0
 
     def _stretched(self, values: np.ndarray) -> np.ndarray:
         return values if self.floor == EVEN else self.floor * np.arcsinh(values / self.floor)
@@ -84,7 +87,8 @@ class Regression:
             return None
         directions, strengths, _ = np.linalg.svd(_normalised(slopes)[0], full_matrices=False)
         leverage = (directions[:, strengths > _RANK_TOLERANCE] ** 2).sum(axis=1)
-        unexplained = float(np.mean((misses / np.maximum(1 - leverage, 1e-6)) ** 2)) / self.constant_loss
+        left_out = _capped(misses) / np.maximum(1 - leverage, 1e-6)
+        unexplained = float(np.mean(left_out**2)) / self.constant_loss
         fitted = named.xreplace(dict(zip(start, map(sympy.Float, values), strict=True)))
         # A coefficient that several terms share is written once.
         shared = any(named.count(symbol) > 1 for symbol in start)
@@ -93,13 +97,15 @@ class Regression:
 
     def relative_errors(self, named: Expression, values: Mapping[str, float]) -> list[float]:
         """The standard error of each named coefficient over its value. Empty if the rows cannot say."""
-        _, misses, slopes = self._solve(named, values)
+        best, misses, slopes = self._solve(named, values)
         slopes, lengths = _normalised(slopes)
         _, strengths, axes = np.linalg.svd(slopes, full_matrices=False)
         if strengths.min() <= _RANK_TOLERANCE:
             return []
         variance = (misses**2).sum() / (len(misses) - len(values))
-        return (np.sqrt(variance * ((axes.T / strengths) ** 2).sum(axis=1)) / lengths).tolist()
+        errors = np.sqrt(variance * ((axes.T / strengths) ** 2).sum(axis=1)) / lengths
+        # Values from another way of fitting are less certain by their distance from the best.
+        return np.hypot(errors, best / [*values.values()] - 1).tolist()
 
 
 def possible_floors(outputs: np.ndarray) -> list[float]:
@@ -108,6 +114,12 @@ def possible_floors(outputs: np.ndarray) -> list[float]:
     if not len(sizes) or sizes.max() < 5 * sizes.min():
         return [EVEN]
     return [EVEN, float(np.quantile(sizes, 0.4)), float(sizes.min())]
+
+
+def _capped(misses: np.ndarray) -> np.ndarray:
+    """One slip, or one row that was rounded more coarsely than the rest, must not pay for a term."""
+    sizes = np.abs(misses)
+    return np.minimum(sizes, _LARGEST_MISS * sizes.mean())
 
 
 def _normalised(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

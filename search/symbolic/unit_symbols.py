@@ -55,12 +55,14 @@ _DEFINITIONS = (
 _SPELLINGS = {
     "AU": "au", "Ohm": "ohm", "Ohms": "ohm", "Kg": "kg", "Torr": "torr", "ppb": "nanocount", "y": "year",
     "amps": "A", "Amps": "A", "Amp": "A", "Volt": "V", "Watt": "W", "rev": "revolution", "oC": "degC",
-    "cells": "count",
+    "cells": "count", "Cal": "kcal", "wk": "week",
 }  # fmt: skip
 # Pint would take these for units that nobody means, such as pa for picoyears. By symbol: what to write.
 _TRAPS = {
     "k": "K", "pa": "Pa or pA", "ma": "mA", "ua": "uA", "μa": "μA", "na": "nA", "mil": "thou or mrad",
     "ppt": "1e-3 or 1e-12", "px": "1, or the size of a pixel", "kms": "km or km/s", "pcs": "1 or pc",
+    "gr": "g or grain", "ton": "tonne or short_ton", "tons": "tonne or short_ton", "kt": "kilotonne or knot",
+    "fps": "1/s or ft/s", "pt": "point or pint", "ct": "count or carat",
 }  # fmt: skip
 
 
@@ -124,8 +126,10 @@ def meaning_of(symbol: str) -> Meaning:
 
 def usual_spelling(text: str) -> str:
     """Rewrites what Pint would misread: `deg C` as angle times charge, `Nm` as yarn, `mol%` as moles."""
-    text = re.sub(r"(?:\bdeg(?:rees?)?|[°º˚])\s*(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b", r"deg\1\2", text)
-    text = re.sub(r"(?:\bdeg(?:rees?)?|[°º˚])\s*K\b", "K", text).replace("delta_degC", "K")
+    degrees = r"(?:\b[dD]eg(?:rees?)?|°)[\s_]*"
+    text = re.sub(r"(?<=[^\W_])°", " °", text)
+    text = re.sub(rf"{degrees}(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b", r"deg\1\2", text)
+    text = re.sub(rf"{degrees}K\b", "K", text).replace("delta_degC", "K")
     kinds = r"(?i:wt|w/w|vol|v/v|mol|at|RH)\.?"
     text = re.sub(rf"^(?:{kinds}[ -]?%|% ?{kinds})(?!\w)", "%", text)
     return re.sub(r"\b([mkM]?(?:N|Pa|J|V|A|W))(m|s)(?![^\W\d])", r"\1·\2", text)

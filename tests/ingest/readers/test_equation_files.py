@@ -42,6 +42,16 @@ def test_a_table_means_the_same_as_toml(units):
     assert (from_table.name, from_toml.name) == ("newton", "I.1")
 
 
+def test_the_order_of_base_units_and_a_row_of_remarks_change_nothing():
+    table, shuffled = (
+        ("laws.csv", TABLE.encode()),
+        "Variable,kg,s,m,Remark\nm,1,0,0\na,0,-2,1\nF,1,-2,1\n,,,,checked",
+    )
+    assert equations(table, ("units.csv", shuffled.encode())) == equations(
+        table, ("units.csv", EXPONENTS.encode())
+    )
+
+
 @pytest.mark.parametrize(
     ("name", "content", "units", "message"),
     [

@@ -50,6 +50,8 @@ AS_SAVED = {
     "round brackets": CLEAN.replace("[", "(").replace("]", ")"),
     "row of units": f"flow rate,T,p\nL/min,°C,kPa\n{BODY}",
     "row numbers": f",{HEADER}\n" + "\n".join(f"{row},{line}" for row, line in enumerate(LINES)),
+    "R": '"flow rate [L/min]" "T [°C]" "p [kPa]"\n'
+    + "\n".join(f'"{row}" {line.replace(",", " ")}' for row, line in enumerate(LINES)),
     "labels": f"day,{HEADER},remark\n" + "\n".join(f"2024-03-01,{line},fine" for line in LINES),
     "total": f"run,{HEADER}\n" + "".join(f"A,{line}\n" for line in LINES) + "Total,16.56,151.25,4515.5",
     "xlsx": workbook(notes=[["About"]], data=[["Pump test"], [], *CELLS]),
@@ -78,7 +80,9 @@ def test_a_short_utf8_file_is_not_taken_for_windows_text():
         (CLEAN.replace("°C", "C"), ["temperature", "degC"]),
         (CLEAN.replace("T [", "p ["), ["named 'p'"]),
         ("LENGTH [M],TIME [S]\n1,2\n3,4\n", ["capitals"]),
-        ("m [g]\tF [N]\n1,200\t3\n1,500\t4\n", ["'1,200'", "ambiguous"]),
+        ("m [g]\tF [N]\n1,200\t3\n1,500\t4\n", ["'1,200'", "--decimal"]),
+        ("well,x [m],y [m]\nA2,lost,lost\nA1,3,1\nB2,4,2\n", ["line 2", "'lost'"]),
+        ("x [m]\ty [m]\n1\t2\t3\n2\t3\t4\n", ["line 2", "3 values"]),
         ("m [g];F [N]\n1.200;3\n1.500;4\n", ["'1.200'", "--decimal"]),
         (HEADER, ["no rows"]),
         ("", ["empty"]),
@@ -103,6 +107,19 @@ def test_between_semicolons_a_comma_marks_decimals():
 
 def test_a_difference_of_temperatures_gets_no_offset():
     assert read(CLEAN, units={"T": "delta_degC"})[0].inputs[1].tolist() == [-4.25, 20, 35.5, 100]
+
+
+@pytest.mark.parametrize(
+    ("heading", "kelvin"),
+    [
+        ("ΔT [°C]", 9),
+        ("dT (deg F)", 5),
+        ("temperature rise [Deg C]", 9),
+        ("phase change point [°C]", 282.15),
+    ],
+)
+def test_a_column_named_as_a_difference_gets_no_offset(heading, kelvin):
+    assert read(f"x [m],{heading}\n1,9\n2,0\n")[0].outputs[0] == pytest.approx(kelvin)
 
 
 def test_columns_are_chosen_by_name_in_any_case():

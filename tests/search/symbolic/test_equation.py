@@ -20,6 +20,7 @@ def sample(formula, declared=DECLARED):
     ("formula", "expected", "unit"),
     [
         ("y = -x^2/t", lambda x, t, i: -(x**2) / t, "m^2/s"),
+        ("y := x^{2}", lambda x, t, i: x**2, "m^2"),
         ("y = 2^I^2*x", lambda x, t, i: 2 ** (i**2) * x, "m"),
         ("y(x, t) = [x² + x·x]^(1/4)", lambda x, t, i: (2 * x * x) ** 0.25, "m^0.5"),
         ("y = np.pi*ln(I) − asin(1/I)", lambda x, t, i: np.pi * np.log(i) - np.arcsin(1 / i), "1"),
@@ -37,6 +38,11 @@ def test_rows_are_drawn_per_variable_in_order_and_in_si():
     np.testing.assert_allclose(sample("y = x*T", ["x [km] 1..2", "T [degC] 0..100"]).inputs, expected)
 
 
+def test_a_range_may_end_at_a_multiple_of_pi_and_a_difference_gets_no_offset():
+    equation = parse_equation("", "y = a*dT", ["a [rad] -pi/2..2*π", "dT [degC] 1..10^2"])
+    assert equation.ranges == ((-np.pi / 2, 2 * np.pi), (1, 100))
+
+
 @pytest.mark.parametrize(
     ("formula", "message"),
     [
@@ -44,6 +50,7 @@ def test_rows_are_drawn_per_variable_in_order_and_in_si():
         ("y = exp(-t)", r"in exp\(-t\).*-t is in s"),
         ("y = x^I", "base of a variable power"),
         ("y = 2x", "operator is missing"),
+        ("y = ½*x", "with digits"),
         ("y = x*z", "z, which is not declared"),
         ("y = x*y", "both sides"),
         ("y = sqrt(I - 3)", r"sqrt\(I - 3\) is undefined at I ="),

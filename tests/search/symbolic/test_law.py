@@ -1,15 +1,18 @@
 """The law that is drawn from a landscape. The landscapes here are just lists of expressions."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+import sympy
 
 from search.network.model import Landscape
 from search.symbolic.formula import evaluate
 from search.symbolic.law import law_from_front, law_from_hits
 from search.symbolic.problem import Problem, make_variables
+from search.symbolic.regression import Regression
 
 
 def problem_of(x, y):
@@ -64,6 +67,31 @@ def test_an_exponent_is_fitted_where_no_simple_one_will_do():
     assert float(found["law"].rpartition("(x/[m])^")[2]) == pytest.approx(0.61, abs=0.005)
 
 
+def test_an_exponential_replaces_the_steep_power_that_mimics_it():
+    x = np.linspace(290, 390, 11)
+    found = law_of(problem_of(x, 3e9 * np.exp(-7500 / x) * (1 + 0.02 * noise(11))), "1e-56*x**22")
+    assert re.fullmatch(r"y = \S+ \[N\]\*exp\(-7[45]\S+ \[m\]/x\)", found["law"])
+
+
+def test_a_parabola_replaces_the_wave_that_mimics_it():
+    x = np.linspace(1, 9, 30)
+    found = law_of(problem_of(x, 5 + 0.2 * (x - 2) ** 2 + 0.05 * noise(30)), "45.0 - 40.0*cos(0.1*x - 0.2)")
+    assert re.fullmatch(r"y = \S+ \[N/m\^2\]\*\(x - \S+ \[m\]\)\^2 \+ \S+ \[N\]", found["law"])
+
+
+def test_a_factor_a_hair_from_one_needs_more_evidence():
+    x = np.linspace(1, 9, 20)
+    problem = replace(problem_of(x, 1.001 * x + 0.008 * noise(20)), free_units=False)
+    assert len(law_of(problem, "1.001*x")["law_coefficients"]) == 0
+
+
+def test_standard_errors_cover_the_distance_to_the_best_fit():
+    x = np.linspace(1, 9, 20)
+    regression, slope = Regression(problem_of(x, 2 * x + 1e-6 * noise(20))), sympy.Symbol("slope")
+    [share] = regression.relative_errors(slope * sympy.Symbol("x"), {"slope": 2.5})
+    assert share * 2.5 == pytest.approx(0.5, rel=1e-4)
+
+
 def test_coefficients_that_agree_are_shared():
     x = np.linspace(1, 9, 20)
     y = 0.3 * (np.sin(x) - np.cos(x)) + 0.01 * noise(20)
@@ -102,6 +130,13 @@ def test_a_hit_that_only_bends_to_the_noise_does_not_stand():
     lucky = landscape_of(problem, bent)
     assert lucky.optima["hit"].all()
     assert law_from_hits(lucky, problem, linear=True) is None
+
+
+def test_one_coarsely_rounded_row_does_not_buy_a_term():
+    x = np.array([56, *np.linspace(300, 9000, 39)])
+    problem = problem_of(x, np.array([float(f"{y:.5g}") for y in 1013.25 * np.exp(-x / 8434)]))
+    found = law_of(problem, "1013.25*exp(-0.000118568*x) - 19.5*x**-1.5")
+    assert re.fullmatch(r"y = \S+ \[N\]\*exp\(\S+ \[1/m\]\*x\)", found["law"])
 
 
 def test_a_hit_on_rounded_data_loses_the_terms_that_fit_the_rounding():
