@@ -43,6 +43,12 @@ internal.cypher.use_parameter_size=false
 _JAVA_OPTIONS = (
     "-XX:+UseParallelGC",
     "-XX:+ExitOnOutOfMemoryError",
+    # Optimise only what is truly hot: at Java's own thresholds, that is a third of a young server's work.
+    "-XX:Tier4InvocationThreshold=75000",
+    "-XX:Tier4MinInvocationThreshold=9000",
+    "-XX:Tier4CompileThreshold=225000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+    "-XX:+IgnoreUnrecognizedVMOptions",
     "-Dfile.encoding=UTF-8",
     "-Duser.language=en",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
