@@ -95,7 +95,7 @@ def draw_network(
         key,
         overlay=overlay,
         on_click=lambda clicked: on_click(int(nodes.table["number"].iloc[clicked])),
-        viewpoint=f"{name} {view}",
+        viewpoint=f"{name} {view} {choice.merged_by or ''}".strip(),
         filename=f"{name}-{view}",
     )
     text.caption(caption)

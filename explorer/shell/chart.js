@@ -35,6 +35,20 @@ function downloadSvg(Plotly, plot, filename) {
   return Plotly.downloadImage({ data, layout }, { format: "svg", filename, ...size });
 }
 
+function settings(Plotly, plot) {
+  const click = () => downloadSvg(Plotly, plot, plot.request.data.filename);
+  return {
+    displaylogo: false,
+    showSendToCloud: false,
+    showTips: false,
+    typesetMath: false,
+    scrollZoom: plot.request.data.scrollZoom,
+    plotGlPixelRatio: window.devicePixelRatio,
+    modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d", "autoScale2d", "resetCameraLastSave3d"],
+    modeBarButtonsToAdd: [{ name: "svg", title: "Download as SVG", icon: Plotly.Icons.camera, click }],
+  };
+}
+
 // One drawing at a time, each of the latest request, or an earlier one could finish last.
 function redraw(plot) {
   const next = () => draw(plot);
@@ -43,36 +57,27 @@ function redraw(plot) {
 
 async function draw(plot) {
   const Plotly = await loadPlotly(plot.request.data.script);
-  const { figure, overlay, filename, viewpoint, scrollZoom } = plot.request.data;
+  const { figure, overlay, viewpoint } = plot.request.data;
   if (!plot.isConnected || !plot.clientWidth) return;
   const colours = pageColours(plot);
   const { traces = [], shapes = [] } = JSON.parse(overlay);
   const before = plot.drawn;
   const look = JSON.stringify([plot.clientWidth, traces]);
-  plot.drawn = { figure, overlay, look, colours: JSON.stringify(colours) };
+  plot.drawn = { figure, overlay, viewpoint, look, colours: JSON.stringify(colours) };
   const same = (part) => before?.[part] === plot.drawn[part];
-  if (["figure", "look", "colours"].every(same)) {
+  if (["figure", "viewpoint", "look", "colours"].every(same)) {
     if (!same("overlay")) await Plotly.relayout(plot, { shapes });
     plot.dataset.drawn = viewpoint;
     return;
   }
 
   const { data, layout } = JSON.parse(figure);
-  const download = { name: "svg", title: "Download as SVG", icon: Plotly.Icons.camera };
   await Plotly.react(
     plot,
     [...data, ...traces],
     { shapes, ...inColours(layout, colours), uirevision: viewpoint, width: plot.clientWidth },
-    {
-      displaylogo: false,
-      showSendToCloud: false,
-      showTips: false,
-      typesetMath: false,
-      scrollZoom,
-      plotGlPixelRatio: window.devicePixelRatio,
-      modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d", "autoScale2d", "resetCameraLastSave3d"],
-      modeBarButtonsToAdd: [{ ...download, click: () => downloadSvg(Plotly, plot, filename) }],
-    },
+    // New settings make Plotly start afresh: it forgets the zoom, and the view that a reset returns to.
+    same("viewpoint") ? undefined : settings(Plotly, plot),
   );
   if (!before) listen(plot);
   plot.dataset.drawn = viewpoint;

@@ -9,7 +9,7 @@ import streamlit as st
 from explorer.shell import address, database, text
 from explorer.shell.job_panel import job_panel, show_progress
 from explorer.shell.jobs import running_jobs, start_paper_suite
-from explorer.shell.warming import warm_up
+from explorer.shell.warming import await_imports, warm_up
 from ingest.store import StoreUnavailable
 from search.errors import LonscapeError
 
@@ -48,6 +48,7 @@ def run() -> None:
     # Whatever comes and goes above the page has a place of its own, so that the page keeps its state.
     banner = st.container(key="banner")
     outage = banner.empty()  # cleared at once, where other old content stays until the run ends
+    await_imports()
     try:
         database.note_revision()
         st.session_state["start"] = None

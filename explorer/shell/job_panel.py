@@ -48,7 +48,7 @@ def show_progress(progress: Progress) -> None:
         fraction = min(counted.done / counted.total, 1.0)
         doing.insert(0, f"{counted.description}: {fraction:.0%}")
     st.progress(fraction)
-    text.caption(" · ".join(doing + progress.notes[-1:]) or "Starting")
+    text.caption(" · ".join([*doing, *map(without_flags, progress.notes[-1:])]) or "Starting")
 
 
 def _result(job: Job) -> None:
@@ -62,7 +62,8 @@ def _result(job: Job) -> None:
             text.notice("\n".join([f"{job.title} could not be added.", *problems]), "error")
         else:
             stored = f"{job.title} is ready: {count(len(job.stored), 'landscape')}."
-            text.notice("\n".join([stored, *job.plan.notes, *problems]), "warning" if problems else "success")
+            notes = map(without_flags, job.plan.notes)
+            text.notice("\n".join([stored, *notes, *problems]), "warning" if problems else "success")
             st.button("Open", key=f"open-{job.number}", type="primary", on_click=_open, args=[job])
         st.button("Dismiss", key=f"dismiss-{job.number}", on_click=dismiss, args=[job])
 

@@ -11,6 +11,8 @@ from explorer.shell import database
 from ingest.store import Store, cookbook, views
 from search.errors import LonscapeError
 
+_importing = threading.Lock()
+
 
 @st.cache_resource(show_spinner=False)
 def warm_up(modules: tuple[str, ...]) -> None:
@@ -19,9 +21,16 @@ def warm_up(modules: tuple[str, ...]) -> None:
     threading.Thread(target=_plan_queries, args=[database.store()], daemon=True).start()
 
 
+def await_imports() -> None:
+    """Two threads that import one package at once can each be handed half of it."""
+    with _importing:
+        pass
+
+
 def _import(modules: Iterable[str]) -> None:
-    for module in modules:
-        importlib.import_module(module)
+    with _importing:
+        for module in modules:
+            importlib.import_module(module)
 
 
 def _plan_queries(store: Store) -> None:

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.usefixtures("library")
 _MARKERS = (
     "(plot) => plot._fullData.filter((trace) => trace.customdata).flatMap((trace) => [...trace.customdata])"
 )
+_WIDTH_IN_VIEW = "({ _fullLayout: { xaxis } }) => xaxis.range[1] - xaxis.range[0]"
 _MARKS = "(plot) => plot._fullLayout.shapes.map((shape) => shape.name).join()"
 
 
@@ -50,8 +51,14 @@ def test_clicking_an_optimum_shows_its_formula_fit_basin_and_way_to_a_hit(tab, l
 def test_edges_layouts_and_merging_change_the_picture_and_the_address(tab):
     tab.open(name="nk")
     tab.sees("31 optima and 590 directed edges")
+    chart = tab.chart("network")
+    whole = chart.evaluate(_WIDTH_IN_VIEW)
+    chart.hover()
+    chart.locator('[data-title="Zoom in"]').click()
     tab.press("Escape")
     tab.sees("31 optima and 313 directed edges")
+    tab.settle()
+    assert chart.evaluate(_WIDTH_IN_VIEW) == pytest.approx(whole / 2)
     tab.press("Monotonic")
     tab.sees("31 optima and 216 directed edges")
     tab.press("3-D")
