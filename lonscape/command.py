@@ -1,6 +1,8 @@
 """The entry point of the `lonscape` command."""
 
+import atexit
 import errno
+import gc
 import sys
 
 from ingest.cli.commands import app
@@ -10,6 +12,9 @@ from search.errors import LonscapeError
 
 
 def main() -> None:
+    # A quarter of a short command would go on looking for garbage among the imported modules.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="lonscape")
     except LonscapeError as error:
