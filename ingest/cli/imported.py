@@ -43,7 +43,7 @@ def ingest_network(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
     minimise: MinimiseOption = False,
     maximise: MaximiseOption = False,
-    layout: Annotated[
+    read_as: Annotated[
         Literal["log", "trajectories"] | None,
         typer.Option("--as", help="Read files of runs as this, whatever they look like."),
     ] = None,
@@ -71,7 +71,7 @@ def ingest_network(
     return plan_network(
         paths,
         maximise=maximise,
-        read_as=layout,
+        read_as=read_as,
         best=best,
         fitness_tolerance=fitness_tolerance,
         runs=runs,

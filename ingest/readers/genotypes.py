@@ -17,7 +17,7 @@ MAX_SYMBOLS = 10_000  # at one locus
 
 _BETWEEN_SYMBOLS = r"""['"]?(?:\s*[,;|]\s*|\s+)['"]?"""
 _ROWS_TO_KNOW_THE_SYMBOLS = 9
-_NOT_MEASURED = "(?i:n/?a|nan)|#[A-Z/0]+[!?]?"
+_NOT_MEASURED = ("NA", "N/A", "n/a", "NaN", "nan", "#N/A", "#DIV/0!", "#NUM!", "#REF!", "#VALUE!")
 # Brackets around a list, and the marks with which spreadsheets are made to keep leading zeros
 _WRAPPING = "[]()'\"= "
 
@@ -40,8 +40,8 @@ def _read(table: Table, columns: list[int], rows: np.ndarray) -> tuple[list[Locu
         cells = [each.take(rows) for each in cells]
     for column, each in zip(columns, cells, strict=True):
         # Among letters, NA may be asparagine and alanine.
-        gaps = f"^(?:{_NOT_MEASURED if table.is_numeric(column) else ''})?$"
-        if (row := pc.index(pc.match_substring_regex(each, gaps), True).as_py()) >= 0:
+        gaps = pa.array(["", *(_NOT_MEASURED if table.is_numeric(column) else ())], each.type)
+        if (row := pc.index(pc.is_in(each, gaps), True).as_py()) >= 0:
             raise table.error(rows[row], column, "is no genotype. Fill it in, or delete the line.")
     if len(columns) > 1:
         names = [
@@ -98,7 +98,8 @@ def _encode(table: Table, columns: Iterable[tuple[str, pa.Array]]) -> tuple[list
         )
         # A program that saves whole numbers as floats writes 1.0 for 1.
         written = pc.replace_substring_regex(encoded.dictionary, r"^(-?\d+)\.0+$", r"\1").to_pylist()
-        symbols, allele = np.unique(np.array(written, dtype=object), return_inverse=True)
+        composed = [unicodedata.normalize("NFC", symbol) for symbol in written]
+        symbols, allele = np.unique(np.array(composed, dtype=object), return_inverse=True)
         loci.append(Locus(name, symbols.tolist()))
         _check_spelling(table, loci[-1])
         alleles.append(allele.astype(np.min_scalar_type(len(symbols)))[encoded.indices.to_numpy()])

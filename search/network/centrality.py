@@ -12,17 +12,23 @@ _SETTLED = 1e-13
 def centrality_columns(edges: Edges, goal: np.ndarray) -> dict[str, np.ndarray]:
     """PageRank, in-strength and the distance to the nearest goal, on edges without self-loops."""
     nodes = len(goal)
-    # With an extra node that every goal leads to, one search finds all the distances.
-    onward = np.column_stack([np.flatnonzero(goal), np.full(goal.sum(), nodes)])
-    graph = as_graph(nodes + 1, np.concatenate([edges.pairs(), onward]), directed=True)
-    hops = np.array(graph.distances(nodes, mode="in")[0][:nodes]) - 1
     leaving = np.bincount(edges.source, edges.weight, nodes)[edges.source]
     chance = np.divide(edges.weight, leaving, out=np.zeros(edges.size), where=leaving > 0)
     return {
         "pagerank": _pagerank(nodes, edges.source.astype(np.uint32), edges.target.astype(np.uint32), chance),
         "in_strength": np.bincount(edges.target, edges.weight, nodes).astype(np.float64),
-        "hops_to_best": np.where(np.isfinite(hops), hops, -1).astype(np.int64),
+        "hops_to_best": hops_to(goal, edges.pairs()),
     }
+
+
+def hops_to(goal: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """The fewest directed edges from each node to one that is a goal, or -1 if no path leads there."""
+    nodes = len(goal)
+    # With an extra node that every goal leads to, one search finds all the distances.
+    onward = np.column_stack([np.flatnonzero(goal), np.full(goal.sum(), nodes)])
+    graph = as_graph(nodes + 1, np.concatenate([pairs, onward]), directed=True)
+    hops = np.array(graph.distances(nodes, mode="in")[0][:nodes]) - 1
+    return np.where(np.isfinite(hops), hops, -1).astype(np.int64)
 
 
 @kernel

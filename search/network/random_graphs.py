@@ -10,6 +10,8 @@ from search.compiled import kernel
 
 # Between one graph and the next, each edge takes part in about twice as many successful swaps.
 _SWAPS_PER_EDGE = 3
+# Beyond this many edges each swap waits for memory. One round of them still moves all but a few edges.
+_EDGES_FOR_ONE_ROUND = 1_000_000
 
 
 def uniform_graphs(nodes: int, edges: int, count: int, random: np.random.Generator) -> np.ndarray:
@@ -30,7 +32,8 @@ class Rewiring:
         # Most swaps in a dense graph would double an edge, so the edges that it lacks are swapped instead.
         self._dense = density > 0.5
         self._pairs = _complements(nodes, pairs[None])[0] if self._dense else pairs.copy()
-        self._attempts = int(_SWAPS_PER_EDGE * len(self._pairs) / max(density, 1 - density) ** 2)
+        swaps = _SWAPS_PER_EDGE if len(self._pairs) <= _EDGES_FOR_ONE_ROUND else 1
+        self._attempts = int(swaps * len(self._pairs) / max(density, 1 - density) ** 2)
 
     def draw(self, count: int) -> np.ndarray:
         """The next `count` graphs, in an array of shape (count, edges, 2)."""

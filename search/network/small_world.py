@@ -14,6 +14,7 @@ SEED = 0
 # Effort is counted in visits to an edge rather than in seconds, so that results are the same everywhere.
 _VISITS_FOR_THE_NETWORK = 4e8
 _VISITS_PER_BASELINE = 1e8
+_VISITS_PER_NODE = 12  # what a node costs igraph's search, which is most of the cost in a sparse graph
 _SIZE_PER_BASELINE = 500_000  # nodes and edges of all its graphs, unless that leaves too few
 _DENSE_DEGREE, _DENSE_SHARE = 4, 1 / 512  # With fewer neighbours than either, igraph is as quick.
 
@@ -36,7 +37,7 @@ def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, n
     if degree.mean() >= max(_DENSE_DEGREE, nodes * _DENSE_SHARE):
         measure_random, baseline_effort = measure_dense, Effort.in_words(visits, edges.size)
     else:
-        measure_random, baseline_effort = measure, Effort.within(visits, degree)
+        measure_random, baseline_effort = measure, Effort.within(visits, degree, per_node=_VISITS_PER_NODE)
 
     def baseline(draw: Draw) -> dict[str, np.ndarray]:
         if edges.size in (0, nodes * (nodes - 1) // 2):  # There is no other graph of this size.

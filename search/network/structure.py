@@ -20,10 +20,13 @@ class Effort:
     sources: int
 
     @classmethod
-    def within(cls, operations: float, degree: np.ndarray) -> "Effort":
-        """As many as `operations` visits to an edge allow, but never so few that a mean is worthless."""
+    def within(cls, operations: float, degree: np.ndarray, *, per_node: int = 0) -> "Effort":
+        """As many as `operations` visits to an edge allow, but never so few that a mean is worthless.
+
+        A search is charged `per_node` such visits for each node that it passes.
+        """
         per_neighbourhood = np.square(degree, dtype=np.float64).mean() + 1
-        per_search = degree.sum() + 1
+        per_search = degree.sum() + per_node * len(degree) + 1
         # Asked for every node, igraph finds each triangle once rather than six times, and reads in order.
         whole = per_neighbourhood * len(degree) <= 20 * operations
         return cls(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from search.network.edges import as_graph
+from search.network.centrality import hops_to
 from search.network.model import Landscape, Properties
 from search.network.sampling import Steps
 
@@ -73,13 +73,9 @@ def _endings(steps: Steps, hit: np.ndarray) -> Properties:
 
 def _mean_steps_to_best(steps: Steps, nodes: np.ndarray, hit: np.ndarray) -> float:
     """Over the runs from whose start some path leads to a best node. A stored list has no gaps, hence -1."""
-    goal, best = len(nodes), np.flatnonzero(hit[nodes])
-    pairs = np.searchsorted(nodes, steps.edges().pairs())
-    graph = as_graph(
-        goal + 1, np.vstack([pairs, np.column_stack([best, np.full_like(best, goal)])]), directed=True
-    )
-    lengths = np.array(graph.distances(goal, mode="in")[0])[np.searchsorted(nodes, steps.firsts())] - 1
-    return float(lengths[np.isfinite(lengths)].mean()) if np.isfinite(lengths).any() else -1.0
+    hops = hops_to(hit[nodes], np.searchsorted(nodes, steps.edges().pairs()))
+    lengths = hops[np.searchsorted(nodes, steps.firsts())]
+    return float(lengths[lengths >= 0].mean()) if (lengths >= 0).any() else -1.0
 
 
 def _visitors(visited_by: list[np.ndarray], algorithms: Sequence[str], count: int) -> np.ndarray:

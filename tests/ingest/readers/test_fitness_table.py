@@ -146,6 +146,7 @@ def test_a_summary_row_is_not_taken_for_a_genotype():
 
 
 def test_symbols_beyond_ascii():
+    assert contents(read("a,b,y\nthé,x,1\nthe\u0301,y,2\n")) == {"thé,x": 1, "thé,y": 2}
     assert contents(read("genotype,fitness\nα+,1\nβ+,2\nα−,3\n")) == {"α+": 1, "α−": 3, "β+": 2}
 
 

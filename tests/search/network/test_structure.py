@@ -95,6 +95,13 @@ def test_rewiring_changes_the_edges_and_keeps_every_degree(edges):
     assert len(seen) == 31
 
 
+def test_one_round_of_swaps_moves_nearly_every_edge_of_a_large_graph(monkeypatch):
+    monkeypatch.setattr("search.network.random_graphs._EDGES_FOR_ONE_ROUND", 1000)
+    pairs = random_pairs(1000, 5000)
+    [graph] = Rewiring(1000, pairs, np.random.default_rng(0)).draw(1)
+    assert len(set(map(frozenset, graph.tolist())) & set(map(frozenset, pairs.tolist()))) < 0.03 * len(pairs)
+
+
 def test_rewiring_reaches_every_graph_with_the_degrees_equally_often():
     hexagon = np.array([(node, (node + 1) % 6) for node in range(6)])
     graphs = Rewiring(6, hexagon, np.random.default_rng(0)).draw(14_000)
