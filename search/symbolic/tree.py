@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from search.compiled import kernel
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE, SIN, COS = range(6)
@@ -17,16 +15,6 @@ FIRST_INTEGER = 1000
 @kernel
 def arity(token: int) -> int:
     return 2 if token <= DIVIDE else 1 if token < FIRST_VARIABLE else 0
-
-
-@kernel
-def subtree_end(tokens: np.ndarray, root: int) -> int:
-    """The position just after the subtree that starts at `root`."""
-    end, missing = root, 1
-    while missing:
-        missing += arity(tokens[end]) - 1
-        end += 1
-    return end
 
 
 def tree_text(tokens: Sequence[int], names: Sequence[str]) -> str:
