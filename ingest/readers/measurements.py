@@ -127,7 +127,9 @@ def _columns(table: Table) -> list[Column]:
 
 
 def _split_heading(heading: str, header: Sequence[str]) -> tuple[str, str | None]:
-    if square := re.fullmatch(r"([^\[]*)\[(.*)\]", heading):
+    # A name of one word may have brackets of its own, as the concentration in `[S] [mM]` has.
+    after_a_word = re.fullmatch(r"(\S*[^\s*/]) +\[([^\[\]]*)\]", heading)
+    if square := after_a_word or re.fullmatch(r"([^\[]*)\[(.*)\]", heading):
         return square[1].strip(" _/"), square[2].strip() or None
     # Round brackets also hold remarks, as in "height (max)", and arguments, as in "v(t)".
     for opening in re.finditer(r"\(", heading[:400] if heading.endswith(")") else ""):

@@ -160,3 +160,9 @@ def test_a_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(tables, "MAX_CELLS", 8)
     with pytest.raises(LonscapeError, match="more than 8 cells"):
         read(CLEAN)
+
+
+def test_a_name_may_have_brackets_before_its_unit():
+    problem, _ = read("[S] [mM],v[x] [m/s],d[S]/dt [mM/s]\n1,2,4\n2,3,6\n4,4,9\n")
+    columns = [(each.label, each.unit) for each in (*problem.variables, problem.target)]
+    assert columns == [("[S]", "mM"), ("v[x]", "m/s"), ("d[S]/dt", "mM/s")]
