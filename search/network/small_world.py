@@ -7,7 +7,7 @@ import numpy as np
 from search.network.edges import Edges
 from search.network.model import Properties
 from search.network.random_graphs import Rewiring, uniform_graphs
-from search.network.structure import Effort, measure, measure_dense
+from search.network.structure import Effort, measure
 
 SEED = 0
 
@@ -16,7 +16,6 @@ _VISITS_FOR_THE_NETWORK = 4e8
 _VISITS_PER_BASELINE = 1e8
 _VISITS_PER_NODE = 12  # what a node costs igraph's search, which is most of the cost in a sparse graph
 _SIZE_PER_BASELINE = 500_000  # nodes and edges of all its graphs, unless that leaves too few
-_DENSE_DEGREE, _DENSE_SHARE = 4, 1 / 512  # With fewer neighbours than either, igraph is as quick.
 
 _MEASURED = ("clustering", "path_length", "components", "largest_component_share")
 Draw = Callable[[int], np.ndarray]
@@ -33,17 +32,13 @@ def structure_metrics(nodes: int, edges: Edges) -> tuple[Properties, dict[str, n
 
     size = nodes + edges.size
     count = int(np.clip(_SIZE_PER_BASELINE // size, 5 if size <= 1_000_000 else 3, 100))
-    visits = _VISITS_PER_BASELINE / count
-    if degree.mean() >= max(_DENSE_DEGREE, nodes * _DENSE_SHARE):
-        measure_random, baseline_effort = measure_dense, Effort.in_words(visits, edges.size)
-    else:
-        measure_random, baseline_effort = measure, Effort.within(visits, degree, per_node=_VISITS_PER_NODE)
+    baseline_effort = Effort.within(_VISITS_PER_BASELINE / count, degree, per_node=_VISITS_PER_NODE)
 
     def baseline(draw: Draw) -> dict[str, np.ndarray]:
         if edges.size in (0, nodes * (nodes - 1) // 2):  # There is no other graph of this size.
             return {name: np.repeat(getattr(own, name), count) for name in _MEASURED}
         batches = [count] if count * size <= _SIZE_PER_BASELINE else [1] * count
-        measured = [measure_random(nodes, draw(batch), baseline_effort, random) for batch in batches]
+        measured = [measure(nodes, draw(batch), baseline_effort, random) for batch in batches]
         return {name: np.concatenate([getattr(each, name) for each in measured]) for name in _MEASURED}
 
     uniform = baseline(lambda batch: uniform_graphs(nodes, edges.size, batch, random))

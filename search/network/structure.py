@@ -1,11 +1,10 @@
-"""Clustering, path length and components of undirected simple graphs."""
+"""Clustering, path length and components of undirected simple graphs, measured with igraph."""
 
 from dataclasses import dataclass
 
 import igraph
 import numpy as np
 
-from search.network import bitsets
 from search.network.edges import as_graph, component_numbers
 
 # Asked about more nodes at once, but not all, igraph switches to a method that is slower than asking for all.
@@ -33,12 +32,6 @@ class Effort:
             len(degree) if whole else max(int(operations / per_neighbourhood), _CLUSTERED_AT_ONCE),
             max(int(operations / per_search), 8),
         )
-
-    @classmethod
-    def in_words(cls, operations: float, edges: int) -> "Effort":
-        """For `measure_dense`, which passes over the edges about eight times for a word of nodes."""
-        nodes = bitsets.WORD * max(int(operations / (8 * edges)), 2)
-        return cls(nodes, nodes)
 
     def is_sample(self, nodes: int) -> bool:
         return min(self.clustered, self.sources) < nodes
@@ -87,19 +80,6 @@ def measure(nodes: int, graphs: np.ndarray, effort: Effort, random: np.random.Ge
     distance = np.where(np.isnan(closeness), 0.0, 1 / closeness)
     path_length = np.bincount(sources // nodes, distance) / np.bincount(sources // nodes)
     return Structure(local_clustering, component, path_length)
-
-
-def measure_dense(nodes: int, graphs: np.ndarray, effort: Effort, random: np.random.Generator) -> Structure:
-    """As `measure`, for random graphs that are dense enough to have a small diameter."""
-    clustering, components, lengths = [], [], []
-    for pairs in graphs:
-        order = random.permutation(nodes) if effort.is_sample(nodes) else np.arange(nodes)
-        clustering.append(bitsets.local_clustering(nodes, pairs, order[: effort.clustered]))
-        numbers = np.unique(bitsets.lowest_connected(nodes, pairs), return_inverse=True)[1]
-        components.append(_by_size(numbers[None])[0])
-        largest = order[components[-1][order] == 0]
-        lengths.append(bitsets.mean_distance(nodes, pairs, largest[: effort.sources], len(largest)))
-    return Structure(np.array(clustering), np.array(components), np.array(lengths))
 
 
 def _local_clustering(graph: igraph.Graph, sample: list[int] | None) -> np.ndarray:

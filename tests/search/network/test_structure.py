@@ -10,7 +10,7 @@ from hypothesis import given
 from search.network import small_world
 from search.network.analysis import analyse
 from search.network.random_graphs import Rewiring, uniform_graphs
-from search.network.structure import Effort, measure, measure_dense
+from search.network.structure import Effort, measure
 from tests.search.network.networks import distances_from, fitness_and_edges, network, random_pairs
 
 
@@ -62,17 +62,6 @@ def test_graphs_measured_together_are_measured_as_if_alone():
         assert together.path_length[number] == pytest.approx(expected["largest_component_path_length"])
         for name in ("clustering", "components", "largest_component_share"):
             assert getattr(together, name)[number] == pytest.approx(expected[name])
-
-
-@pytest.mark.parametrize(("nodes", "edges"), [(5, 2), (64, 70), (150, 160), (150, 9000)])
-def test_bitsets_measure_what_igraph_does(nodes, edges):
-    graphs = uniform_graphs(nodes, edges, 4, np.random.default_rng(0))
-    ours, igraphs = (
-        method(nodes, graphs, Effort(nodes, nodes), np.random.default_rng(0))
-        for method in (measure_dense, measure)
-    )
-    for name in ("local_clustering", "component", "path_length"):
-        assert getattr(ours, name) == pytest.approx(getattr(igraphs, name))
 
 
 def test_uniform_graphs_are_simple_and_favour_no_pair():
