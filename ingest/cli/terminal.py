@@ -39,7 +39,8 @@ def say(message: str, style: str | None = None) -> None:
 
 def print_json(records: Iterable[Mapping[str, Any]]) -> None:
     """Write an array of one object per line. JSON has no NaN or infinity, so they become null."""
-    lines = (json.dumps(_finite(record), default=str) for record in records)
+    encode = json.JSONEncoder(default=str).encode
+    lines = (encode(_finite(record)) for record in records)
     sys.stdout.write("[" + ",\n ".join(lines) + "]\n")
 
 

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+# Most cells of a long result are these, and one look-up finds them several times faster than patterns do.
+_SCALARS = {type(None), bool, int, float, str}
+
 
 @dataclass(frozen=True)
 class Node:
@@ -36,7 +39,7 @@ class QueryResult:
 
     def records(self) -> list[dict[str, Any]]:
         """Plain values only: a node or a relationship is its properties, and a path is a list of both."""
-        return [dict(zip(self.columns, _plain(row), strict=True)) for row in self.rows]
+        return [dict(zip(self.columns, map(_plain, row), strict=True)) for row in self.rows]
 
     def graph(self) -> tuple[list[Node], list[Relationship]]:
         """Each node and relationship in the result once, with both ends of every relationship."""
@@ -49,9 +52,11 @@ def from_driver(value: Any) -> Any:
     from neo4j import graph
 
     def convert(value: Any) -> Any:
+        if type(value) in _SCALARS:
+            return value
         match value:
-            case None | bool() | int() | float() | str():
-                return value
+            case list():
+                return list(map(convert, value))
             case graph.Node():
                 return Node(value.element_id, tuple(sorted(value.labels)), convert(dict(value)))
             case graph.Relationship():
@@ -61,8 +66,6 @@ def from_driver(value: Any) -> Any:
                 return Path(tuple(map(convert, value.nodes)), tuple(map(convert, value.relationships)))
             case dict():
                 return {key: convert(item) for key, item in value.items()}
-            case list():
-                return list(map(convert, value))
             case bytes() | bytearray():  # a chunk of someone's measurements, which is never printed
                 return f"<{len(value):,} bytes>"
         return value.iso_format() if hasattr(value, "iso_format") else list(value)  # a time, or a point
@@ -71,6 +74,8 @@ def from_driver(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in _SCALARS:
+        return value
     match value:
         case Node() | Relationship():
             return value.properties
