@@ -47,6 +47,8 @@ ONE_PLUS, SIN, COS, EXP, LOG, EXP_LESS_ONE, EXP_PLUS_ONE, LOG_ONE_PLUS = range(8
 TANH, COSH, SINH, TAN, ARCSIN, ARCCOS, ARCTAN = range(8, len(FUNCTIONS))
 # Past this, a sine is noise on any ordinary number of rows, and an exponential nears overflow.
 _LARGEST_ARGUMENT = 300.0
+# A fit to nearly dependent terms can give an exponent of billions.
+_MOST_MULTIPLICATIONS = 64
 
 
 class Link(NamedTuple):
@@ -147,8 +149,8 @@ def undo_link(link: int, value: float) -> float:
 
 @kernel
 def multiply_by_power(values: np.ndarray, base: np.ndarray, power: float) -> None:
-    """values *= base**power, without the slow general case for whole and half powers."""
-    if 2 * power != int(2 * power):
+    """values *= base**power, without the slow general case for small whole and half powers."""
+    if not abs(power) <= _MOST_MULTIPLICATIONS or 2 * power != int(2 * power):
         for row in range(len(values)):
             values[row] *= base[row] ** power
         return
